@@ -1,0 +1,110 @@
+import type { Checkpoint, Matrix } from '../checkpoint/checkpoint';
+import addNorm from '../kernels/add-norm.wgsl?raw';
+import attention from '../kernels/attention.wgsl?raw';
+import common from '../kernels/common.wgsl?raw';
+import draw from '../kernels/draw.wgsl?raw';
+import interleave from '../kernels/interleave.wgsl?raw';
+import matmul from '../kernels/matmul.wgsl?raw';
+import penalise from '../kernels/penalise.wgsl?raw';
+import reduceShared from '../kernels/reduce-shared.wgsl?raw';
+import reduceSubgroups from '../kernels/reduce-subgroups.wgsl?raw';
+import rotate from '../kernels/rotate.wgsl?raw';
+import route from '../kernels/route.wgsl?raw';
+import store from '../kernels/store.wgsl?raw';
+import type { Gpu } from './device';
+import { attendedStride, attentionTile, headQuads, maxExpertTiles, outputStrides, TILES, type Tile } from './shapes';
+import { roundUp, rowWords, type Product } from './slabs';
+import { specialise, type Constants } from './specialise';
+
+export const THREADS = 64;
+
+type Step = 'interleave' | 'store' | 'attention' | 'norm' | 'addAttention' | 'addExperts' | 'route' | 'penalise' | 'draw';
+export type Kernels = Record<Step, GPUComputePipeline> & Record<Product, Record<Tile, GPUComputePipeline>>;
+
+async function awaitValues<Key extends PropertyKey, Value>(promises: Record<Key, Promise<Value>>): Promise<Record<Key, Value>> {
+  const entries = Object.entries<Promise<Value>>(promises).map(async ([key, promise]) => [key, await promise]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+/** Compiles every kernel for this model, so that no pipeline is made while a job runs. */
+export async function compileKernels({ device }: Gpu, { config, layers, head }: Checkpoint, rows: number): Promise<Kernels> {
+  const compiled = new Map<string, Promise<GPUComputePipeline>>();
+  function compile(label: string, sources: string[], constants: Constants = {}): Promise<GPUComputePipeline> {
+    const code = specialise(sources.join('\n'), { THREADS, ...constants });
+    if (!compiled.has(code)) {
+      const module = device.createShaderModule({ label, code });
+      compiled.set(code, device.createComputePipelineAsync({ label, layout: 'auto', compute: { module } }));
+    }
+    return compiled.get(code)!;
+  }
+
+  const strides = outputStrides(config);
+  const reduce = device.features.has('subgroups') ? reduceSubgroups : reduceShared;
+  const heads = {
+    HEADS: config.heads,
+    KV_HEADS: config.kvHeads,
+    HEAD_SIZE: config.headSize,
+    HEAD_QUADS: headQuads(config),
+    PROJECTED_STRIDE: strides.projections,
+  };
+  const norm = (terms: number, afterExperts: boolean): Promise<GPUComputePipeline> =>
+    compile('add-norm', [reduce, common, addNorm], {
+      HIDDEN: config.hidden,
+      EPSILON: { float: config.epsilon },
+      TERMS: terms,
+      TERM_STRIDE: strides.down,
+      AFTER_EXPERTS: afterExperts,
+    });
+  const product = (label: string, matrix: Matrix, swiglu = false): Promise<Record<Tile, GPUComputePipeline>> => {
+    const forTile = (tile: Tile): Promise<GPUComputePipeline> =>
+      compile(label, [matmul], {
+        TOKENS: tile,
+        BAND: Math.min(tile, 4),
+        BANDS: Math.ceil(tile / 4),
+        DEPTH: 128,
+        COLUMNS: roundUp(matrix.columns, 32),
+        WORDS: rowWords(matrix).all,
+        MXFP4: Boolean(matrix.scales),
+        SWIGLU: swiglu,
+        LIMIT: { float: config.swigluLimit },
+        EXPERTS_PER_TOKEN: config.expertsPerToken,
+      });
+    return awaitValues(Object.fromEntries(TILES.map((tile) => [tile, forTile(tile)])) as Record<Tile, Promise<GPUComputePipeline>>);
+  };
+
+  const products = awaitValues({
+    projections: product('dense product', layers[0].query),
+    output: product('dense product', layers[0].output),
+    router: product('dense product', layers[0].router),
+    head: product('dense product', head),
+    gateUp: product('expert gate and up', layers[0].gateUp, true),
+    down: product('expert down', layers[0].down),
+  });
+  const steps = awaitValues({
+    interleave: compile('interleave', [interleave]),
+    store: compile('store', [common, rotate, store], heads),
+    attention: compile('attention', [common, rotate, attention], {
+      ...heads,
+      TOKENS: attentionTile(config),
+      KEYS: Math.ceil(256 / headQuads(config)),
+      OUTPUT_STRIDE: attendedStride(config),
+      SCORE_SCALE: { float: config.headSize ** -0.5 },
+    }),
+    norm: norm(0, false),
+    addAttention: norm(1, false),
+    addExperts: norm(config.expertsPerToken, true),
+    route: compile('route', [common, route], {
+      EXPERTS: config.experts,
+      CHOSEN: config.expertsPerToken,
+      LOGIT_STRIDE: strides.router,
+      MAX_TILES: maxExpertTiles(config, rows),
+    }),
+    penalise: compile('penalise', [penalise]),
+    draw: compile('draw', [reduce, common, draw], {
+      THREADS: config.vocabulary > 16384 ? 256 : THREADS,
+      VOCABULARY: config.vocabulary,
+      LOGIT_STRIDE: strides.head,
+    }),
+  });
+  return Object.assign(...(await Promise.all([products, steps])));
+}

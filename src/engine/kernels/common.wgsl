@@ -1,0 +1,26 @@
+// Declarations that several kernels share.
+
+struct Query {
+  row: u32, // in the batch
+  position: u32,
+  path: u32, // where its slots start in the table, which holds [position, full or sliding]
+  sharedEnd: u32, // positions below this are also ancestors of the last query in its tile
+}
+
+struct Queries {
+  count: u32,
+  expertTile: u32, // tokens a tile in this batch's expert products
+  @align(16) list: array<Query>,
+}
+
+struct Layer {
+  sliding: u32, // 0 or 1
+  window: u32,
+}
+
+const LOWEST = -3.4e38;
+
+// By bits, because compilers may assume that floats are finite.
+fn isFinite(value: f32) -> bool {
+  return (bitcast<u32>(value) & 0x7f800000) != 0x7f800000;
+}

@@ -1,0 +1,42 @@
+import { InputError } from '../input-error';
+import { sum } from '../stats/distributions';
+import type { Checkpoint } from './checkpoint/checkpoint';
+import { CpuRunner } from './cpu/runner';
+import { Engine, type RunnerFactory } from './engine';
+import { findAdapter, Gpu, type DeviceOptions } from './gpu/device';
+import { GpuRunner } from './gpu/runner';
+import { DeviceError, type Runner } from './runner';
+
+export interface EngineOptions extends DeviceOptions {
+  /** Without one, or without an adapter, the plain forward pass runs. */
+  gpu: GPU | undefined;
+  /** The cap on GPU buffers, in bytes. */
+  budget: number;
+  /** Told of each fault that the engine recovers from, and of the budget from then on. */
+  onRecovery?(fault: DeviceError, budget: number): void;
+}
+
+// The plain forward pass holds every weight in memory, and would take hours on a large model.
+const MAX_CPU_BYTES = 4e9;
+const BUDGET_AFTER_OUT_OF_MEMORY = 0.6;
+
+export async function openEngine(checkpoint: Checkpoint, options: EngineOptions): Promise<Engine> {
+  let { budget } = options;
+  let runner: Runner;
+
+  const replace: RunnerFactory = async (fault) => {
+    // An adapter gives only one device.
+    const adapter = await findAdapter(options.gpu);
+    if (!adapter) throw new DeviceError(`${fault.message} No adapter is offered now. Restart the browser or the command.`);
+    if (fault.outOfMemory) budget = Math.floor(BUDGET_AFTER_OUT_OF_MEMORY * Math.min(budget, runner.peakGpuBytes));
+    options.onRecovery?.(fault, budget);
+    return (runner = await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget));
+  };
+
+  const adapter = await findAdapter(options.gpu);
+  if (!adapter && sum(checkpoint.tensors.map((tensor) => tensor.bytes)) > MAX_CPU_BYTES) {
+    throw new InputError('This model needs WebGPU, and no adapter is available. Only small models run without one.');
+  }
+  runner = adapter ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget) : new CpuRunner(checkpoint);
+  return new Engine(checkpoint, runner, replace);
+}
