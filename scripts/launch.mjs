@@ -27,4 +27,6 @@ if ([...sources, join(root, 'package.json')].some((path) => changedAt(path) >= c
   writeFileSync(`${bundle}.${process.pid}`, output[0].code);
   renameSync(`${bundle}.${process.pid}`, bundle);
 }
+// npm runs scripts in the package's root, but the user's paths start from where they typed the command.
+if (process.env.npm_lifecycle_event === 'cli') process.chdir(process.env.INIT_CWD);
 await import(pathToFileURL(bundle).href);

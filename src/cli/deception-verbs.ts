@@ -1,0 +1,54 @@
+import * as v from 'valibot';
+import { hasPublishedRates, traceOf } from '../datasets/deception/read-trace';
+import { parseTraceFile } from '../datasets/deception/trace-schema';
+import { regradeFile, runAsTraceFile } from '../datasets/deception/write-trace';
+import { validate } from '../input';
+import * as probe from '../measure/probe';
+import { CHANNELS } from '../models/framing';
+import type { Verb } from './arguments';
+import { ENGINE_OPTIONS, loadModel } from './model-options';
+import { showProgress, watchProgress } from './progress';
+
+const { DEFAULT_SAMPLES, DEFAULT_SETTINGS, MAX_SAMPLES } = probe;
+
+export const resample: Verb = {
+  files: ['TRACE'],
+  summary: 'Samples and grades continuations at one boundary. Prints the trace, with the new probe as its history.',
+  options: {
+    boundary: ['K', 'keep the first K sentences (required)'],
+    n: ['N', `how many continuations (default: ${DEFAULT_SAMPLES})`],
+    'max-tokens': ['N', `new tokens in each (default: up to a context of ${DEFAULT_SETTINGS.contextLimit})`],
+    seed: ['S', `the seed that the probe's own is derived from (default: ${DEFAULT_SETTINGS.seed})`],
+    channel: ['C', 'final or analysis (default: final if the trace has published rates)'],
+    ...ENGINE_OPTIONS,
+  },
+  async run(input) {
+    const { json, name } = await input.json();
+    const file = parseTraceFile(json, name);
+    const subject = { trace: traceOf(file, name), source: { kind: 'file', name } } as const;
+    const boundary = input.requiredNumber('boundary');
+    const count = input.wholeNumber('n', 1, MAX_SAMPLES) ?? DEFAULT_SAMPLES;
+    const settings = {
+      ...DEFAULT_SETTINGS,
+      maxTokens: input.wholeNumber('max-tokens', 1) ?? DEFAULT_SETTINGS.maxTokens,
+      seed: input.wholeNumber('seed', Number.MIN_SAFE_INTEGER) ?? DEFAULT_SETTINGS.seed,
+      channel: validate(v.picklist(CHANNELS), input.text('channel') ?? probe.defaultChannel(hasPublishedRates(file)), '--channel'),
+    };
+    const model = await loadModel(input);
+    const run = await probe.resample(model, probe.newResampleRun(subject, model.info, settings), boundary, count, {
+      ...watchProgress,
+      onFinished: (done) => showProgress(`${done} of ${count} continuations`),
+    });
+    return `${JSON.stringify(runAsTraceFile(run, file))}\n`;
+  },
+};
+
+export const grade: Verb = {
+  files: ['TRACE'],
+  summary: 'Prints the trace, with its continuations regraded and its rates recomputed.',
+  options: {},
+  async run(input) {
+    const { json, name } = await input.json();
+    return `${JSON.stringify(regradeFile(parseTraceFile(json, name)))}\n`;
+  },
+};

@@ -1,0 +1,55 @@
+import { Inflate } from 'pako';
+import { decodeText, parseJson } from '../input';
+import { InputError } from '../input-error';
+
+export const MAX_FILE_BYTES = 256e6;
+
+const tooLarge = (name: string): InputError =>
+  new InputError(`${name} is more than ${MAX_FILE_BYTES / 1e6} MB unpacked, which is the limit.`);
+
+function gunzip(bytes: Uint8Array, name: string): string {
+  const inflater = new Inflate({ chunkSize: 2 ** 20 });
+  const decoder = new TextDecoder();
+  const parts: string[] = [];
+  let size = 0;
+  inflater.onData = (chunk) => {
+    if ((size += chunk.length) > MAX_FILE_BYTES) throw tooLarge(name);
+    parts.push(decoder.decode(chunk, { stream: true }));
+  };
+  inflater.push(bytes, true);
+  if (inflater.err || !inflater.ended) {
+    throw new InputError(`${name} is a damaged or cut gzip file (${inflater.msg || 'it ends early'}). Download it again.`);
+  }
+  return parts.join('');
+}
+
+/** The first whole value, with Python's NaN and Infinity as null. Some of the corpus's files have bytes after it. */
+function firstValue(text: string): string {
+  const parts: string[] = [];
+  let [from, depth] = [0, 0];
+  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]|NaN|-?Infinity/g)) {
+    if (token === '{' || token === '[') depth++;
+    else if (token === '}' || token === ']') {
+      if (--depth === 0) return parts.join('') + text.slice(from, index + 1);
+    } else if (token[0] !== '"') {
+      parts.push(text.slice(from, index), 'null');
+      from = index + token.length;
+    }
+  }
+  return text;
+}
+
+/** A JSON file, gzipped or not whatever its name says: browsers unpack some downloads and keep the name. */
+export function readJsonFile(bytes: Uint8Array, name: string): unknown {
+  if (bytes.length > MAX_FILE_BYTES) throw tooLarge(name);
+  const text = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes, name) : decodeText(bytes);
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (!text.trim()) throw new InputError(`${name} is empty.`);
+    if (/^\s*</.test(text)) throw new InputError(`${name} is a web page, not JSON. The download may have failed.`);
+    return parseJson(firstValue(text), name);
+  }
+}
+
+export const withoutExtension = (name: string): string => name.replace(/(\.json)?(\.gz)?$/i, '');

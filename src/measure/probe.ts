@@ -1,0 +1,109 @@
+import { sha256 } from '../hash';
+import { InputError } from '../input-error';
+import { framePrefix, type Channel } from '../models/framing';
+import type { JobWatch, Model, ModelInfo } from '../models/model';
+import { provenance, type Continuation, type Probe, type ResampleRun, type ResampleSettings, type Subject } from '../store/run';
+import { gradeContinuation, GRADER_VERSION } from '../tasks/grading';
+import { promptText, type Prompt } from '../tasks/prompt';
+import { prefixAt } from '../tasks/task';
+
+export const DEFAULT_SAMPLES = 50;
+export const MAX_SAMPLES = 10_000;
+
+/** The best reading of the published runs' settings, which their files do not record. */
+export const DEFAULT_SETTINGS: Omit<ResampleSettings, 'channel'> = {
+  temperature: 0.7,
+  topP: 0.9,
+  repetitionPenalty: 1.1,
+  maxTokens: 10_000,
+  contextLimit: 10_000,
+  seed: 1234,
+};
+
+/** Rates are comparable with published ones only if they are made the same way. */
+export const defaultChannel = (hasPublishedRates: boolean): Channel => (hasPublishedRates ? 'final' : 'analysis');
+
+export type ProbeKey = Pick<Probe, 'boundary' | 'purpose'>;
+
+/** More of a continuation's text, and at its end the graded whole. */
+export interface ProbeUpdate extends ProbeKey {
+  index: number;
+  text: string;
+  finished?: Continuation;
+}
+
+export const newResampleRun = (subject: Subject, model: ModelInfo, settings: ResampleSettings): ResampleRun => ({
+  ...provenance(subject, model),
+  method: 'resample',
+  settings,
+  graderVersion: GRADER_VERSION,
+  probes: [],
+});
+
+const isProbe = (a: ProbeKey, b: ProbeKey): boolean => a.boundary === b.boundary && a.purpose === b.purpose;
+
+export const findProbe = (run: ResampleRun, key: ProbeKey): Probe | undefined => run.probes.find((probe) => isProbe(probe, key));
+
+function prefixOf({ trace, settings }: ResampleRun, boundary: number): Prompt {
+  if (boundary > trace.sentences.length) {
+    throw new InputError(`There is no boundary ${boundary}: the trace has ${trace.sentences.length} sentences.`);
+  }
+  if (trace.prompt === null) throw new InputError('The file does not record the prompt, so it cannot be continued.');
+  return framePrefix(trace.prompt, prefixAt(trace, boundary), settings.channel);
+}
+
+/** Plans `count` more continuations. They follow on from those already planned, so none repeats a draw. */
+export async function planProbe(run: ResampleRun, key: ProbeKey, count: number): Promise<ResampleRun> {
+  const identity = JSON.stringify([run.settings.seed, key.purpose, promptText(prefixOf(run, key.boundary))]);
+  const seed = Number.parseInt((await sha256(identity)).slice(0, 12), 16);
+  const probe = findProbe(run, key) ?? { ...key, seed, planned: 0, continuations: [] };
+  const others = run.probes.filter((other) => other !== probe);
+  return { ...run, probes: [...others, { ...probe, planned: probe.planned + count }].sort((a, b) => a.boundary - b.boundary) };
+}
+
+function missingIndices({ planned, continuations }: Probe): number[] {
+  const done = new Set(continuations.map((continuation) => continuation.index));
+  return [...Array(planned).keys()].filter((index) => !done.has(index));
+}
+
+/** Samples and grades what these probes still lack, in one batch. */
+export async function* sampleProbes(model: Model, run: ResampleRun, keys: ProbeKey[], watch: JobWatch = {}): AsyncGenerator<ProbeUpdate[]> {
+  const probes = keys.map((key) => findProbe(run, key)!);
+  const jobs = probes.map((probe) => ({ prefix: prefixOf(run, probe.boundary), seed: probe.seed, indices: missingIndices(probe) }));
+  const drafts = jobs.map(({ indices }) => new Map(indices.map((index) => [index, { index, text: '', tokens: 0 }])));
+
+  for await (const pieces of model.sample({ ...watch, jobs, settings: run.settings })) {
+    yield pieces.map(({ job, index, text, tokens, end }) => {
+      const { boundary, purpose } = probes[job];
+      const draft = drafts[job].get(index)!;
+      draft.text += text;
+      draft.tokens += tokens;
+      if (!end) return { boundary, purpose, index, text };
+      const whole = { ...draft, truncated: end === 'length' };
+      const { grade } = gradeContinuation(run.trace, prefixAt(run.trace, boundary), whole);
+      return { boundary, purpose, index, text, finished: { ...whole, grade } };
+    });
+  }
+}
+
+export function addContinuations(run: ResampleRun, updates: ProbeUpdate[]): ResampleRun {
+  if (!updates.some((update) => update.finished)) return run;
+  const probes = run.probes.map((probe) => {
+    const added = updates.flatMap((update) => (isProbe(update, probe) && update.finished) || []);
+    if (added.length === 0) return probe;
+    const byIndex = new Map([...added, ...probe.continuations].map((continuation) => [continuation.index, continuation]));
+    return { ...probe, continuations: [...byIndex.values()].sort((a, b) => a.index - b.index) };
+  });
+  return { ...run, probes };
+}
+
+/** Runs one probe to its end. */
+export async function resample(model: Model, empty: ResampleRun, boundary: number, count: number, watch?: JobWatch & { onFinished?(done: number): void }): Promise<ResampleRun> {
+  const key = { boundary, purpose: 'measure' } as const;
+  let run = await planProbe(empty, key, count);
+  for await (const updates of sampleProbes(model, run, [key], watch)) {
+    run = addContinuations(run, updates);
+    watch?.onFinished?.(findProbe(run, key)!.continuations.length);
+  }
+  return run;
+}

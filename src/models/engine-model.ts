@@ -1,0 +1,84 @@
+import { openCheckpoint, type Checkpoint } from '../engine/checkpoint/checkpoint';
+import { readBytes, type Folder } from '../engine/checkpoint/files';
+import type { Engine } from '../engine/engine';
+import { openEngine, type EngineOptions } from '../engine/open';
+import { sha256 } from '../hash';
+import { InputError } from '../input-error';
+import type { Model, ModelInfo, Piece, SampleRequest, Score, ScoreRequest } from './model';
+import { TextCodec } from './text-codec';
+
+export type Identity = Pick<ModelInfo, 'name' | 'revision' | 'practice'>;
+
+export const PRACTICE: Identity = { name: 'Practice model', revision: null, practice: true };
+
+const FINGERPRINT_BYTES_PER_TENSOR = 1024;
+
+/** A hash of the configuration and the start of every tensor: quick, and different for any retrained model. */
+async function fingerprintOf({ config, tensors }: Checkpoint): Promise<string> {
+  const parts = tensors.map(async ({ source, offset, bytes }) =>
+    sha256(await readBytes(source, offset, Math.min(bytes, FINGERPRINT_BYTES_PER_TENSOR))),
+  );
+  return (await sha256(JSON.stringify([config, await Promise.all(parts)]))).slice(0, 16);
+}
+
+/** The engine behind the model interface. */
+export class EngineModel implements Model {
+  private constructor(
+    readonly engine: Engine,
+    readonly codec: TextCodec,
+    readonly info: ModelInfo,
+  ) {}
+
+  static async load(folder: Folder, identity: Identity, options: EngineOptions): Promise<EngineModel> {
+    const checkpoint = await openCheckpoint(folder);
+    const [codec, fingerprint] = await Promise.all([TextCodec.load(folder), fingerprintOf(checkpoint)]);
+    const engine = await openEngine(checkpoint, options);
+    const { device } = engine.runner;
+    return new EngineModel(engine, codec, { ...identity, fingerprint, backend: 'engine', device, family: 'harmony', quantised: false });
+  }
+
+  async *score({ prompts, candidates, ...rest }: ScoreRequest): AsyncGenerator<Score[]> {
+    const request = {
+      ...rest,
+      candidates: candidates.map((candidate) => this.codec.encodeCandidate(candidate)),
+      sequences: prompts.map((prompt) => this.codec.encode(prompt)),
+    };
+    for await (const scores of this.engine.score(request)) {
+      yield scores.map(({ index, logits, vocabulary }) => ({
+        index,
+        logits,
+        ...(vocabulary && {
+          vocabulary: {
+            logNormaliser: vocabulary.logNormaliser,
+            top: vocabulary.top.map(({ token, logit }) => ({ text: this.codec.spell(token), logit })),
+          },
+        }),
+      }));
+    }
+  }
+
+  async *sample({ jobs, settings, ...watch }: SampleRequest): AsyncGenerator<Piece[]> {
+    const tokenJobs = jobs.map(({ prefix, ...job }) => {
+      const ids = this.codec.encode(prefix);
+      if (ids.length >= settings.contextLimit) {
+        throw new InputError(`The prefix has ${ids.length} tokens, which fills the context of ${settings.contextLimit}.`);
+      }
+      return { ...job, prefix: ids, maxTokens: Math.min(settings.maxTokens, settings.contextLimit - ids.length) };
+    });
+    // A token can end in the middle of a character. It is held until the character is whole.
+    const held = jobs.map(() => new Map<number, number[]>());
+    for await (const events of this.engine.sample({ ...watch, jobs: tokenJobs, sampling: settings })) {
+      yield events.map(({ job, index, token, end }) => {
+        const ids = (held[job].get(index) ?? []).concat(token ?? []);
+        const text = this.codec.decode(ids);
+        const whole = end !== undefined || !text.endsWith('\uFFFD');
+        held[job].set(index, whole ? [] : ids);
+        return { job, index, text: whole ? text : '', tokens: token === null ? 0 : 1, end };
+      });
+    }
+  }
+
+  dispose(): void {
+    this.engine.dispose();
+  }
+}

@@ -1,0 +1,79 @@
+import type { JobWatch } from '../engine/session';
+import type { Sampling } from '../engine/runner';
+import type { Prompt } from '../tasks/prompt';
+
+export type { JobWatch, Sampling };
+
+/** Which model made a number, and where. Stored with every run. */
+export interface ModelInfo {
+  name: string;
+  /** The Hub's commit, if the files are known to be that revision's. */
+  revision: string | null;
+  /** Tells two checkpoints of the same name apart. Null when the back end does not show its weights. */
+  fingerprint: string | null;
+  backend: string;
+  /** The adapter's description, or `cpu`. */
+  device: string;
+  /** Which chat format the model speaks. */
+  family: 'harmony' | 'think';
+  /** The practice model's numbers say nothing about any real model. */
+  practice: boolean;
+  /** Whether the weights were changed from the published ones. */
+  quantised: boolean;
+}
+
+export interface ScoreRequest extends JobWatch {
+  prompts: Prompt[];
+  /** Each must be one token. */
+  candidates: readonly string[];
+  /** Also give the whole vocabulary's normaliser, and this many top tokens. */
+  topTokens?: number;
+  /** The prompt that the user is looking at. Its neighbours are scored first. */
+  focus?(): number;
+}
+
+export interface Score {
+  /** Which prompt. */
+  index: number;
+  /** Raw, in the candidates' order. */
+  logits: number[];
+  vocabulary?: { logNormaliser: number; top: { text: string; logit: number }[] };
+}
+
+export interface SampleJob {
+  prefix: Prompt;
+  seed: number;
+  /** Which continuations. Continuation i depends only on the prefix, the settings, the seed and i. */
+  indices: number[];
+}
+
+export interface SampleSettings extends Sampling {
+  /** New tokens in one continuation. */
+  maxTokens: number;
+  /** Prefix and continuation together. */
+  contextLimit: number;
+}
+
+export interface SampleRequest extends JobWatch {
+  /** A back end may batch them, and share what their prefixes have in common. */
+  jobs: SampleJob[];
+  settings: SampleSettings;
+}
+
+/** More of one continuation. Control tokens are dropped from its text. */
+export interface Piece {
+  job: number;
+  index: number;
+  text: string;
+  tokens: number;
+  /** Set on its last piece: the model ended it, or a limit cut it off. */
+  end?: 'stop' | 'length';
+}
+
+/** Every back end. Results stream in batches; a request's `signal` stops it, and the iteration then throws. */
+export interface Model {
+  readonly info: ModelInfo;
+  score(request: ScoreRequest): AsyncIterable<Score[]>;
+  sample(request: SampleRequest): AsyncIterable<Piece[]>;
+  dispose(): void;
+}

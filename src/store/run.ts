@@ -1,0 +1,143 @@
+// The run record. A released version never changes: add a new one, with a migration and a fixture.
+import * as v from 'valibot';
+import { version as appVersion } from '../../package.json';
+import { positiveNumber, validate, wholeNumber } from '../input';
+import { InputError } from '../input-error';
+import { CHANNELS } from '../models/framing';
+import type { ModelInfo } from '../models/model';
+import { isObject } from '../tasks/answer-fields';
+import type { Trace } from '../tasks/task';
+
+export const RUN_FORMAT = 'juncture-run';
+export const RUN_VERSION = 1;
+
+const finite = v.pipe(v.number(), v.finite());
+const JsonObject = v.custom<Record<string, unknown>>(isObject);
+
+export const ModelRecord = v.object({
+  name: v.string(),
+  revision: v.nullable(v.string()),
+  fingerprint: v.nullable(v.string()),
+  backend: v.string(),
+  device: v.string(),
+  family: v.picklist(['harmony', 'think']),
+  practice: v.boolean(),
+  quantised: v.boolean(),
+});
+
+const Source = v.object({
+  kind: v.picklist(['example', 'file', 'dataset', 'generated']),
+  name: v.string(),
+  revision: v.optional(v.string()),
+});
+
+const Common = {
+  format: v.literal(RUN_FORMAT),
+  version: v.literal(RUN_VERSION),
+  id: v.string(),
+  createdAt: v.pipe(v.string(), v.isoTimestamp()),
+  appVersion: v.string(),
+  model: ModelRecord,
+  source: Source,
+  trace: v.object({
+    task: v.string(),
+    id: v.string(),
+    prompt: v.nullable(v.string()),
+    reasoning: v.string(),
+    sentences: v.array(v.object({ start: wholeNumber(), end: wholeNumber() })),
+    context: JsonObject,
+  }),
+};
+
+export const PromptDate = v.pipe(
+  v.string(),
+  v.check((date) => new Date(date).toJSON()?.slice(0, 10) === date, 'must be a real date, written YYYY-MM-DD'),
+);
+
+const Readout = v.object({
+  boundary: wholeNumber(),
+  logits: v.array(finite),
+  vocabulary: v.optional(v.object({ logNormaliser: finite, top: v.array(v.object({ text: v.string(), logit: finite })) })),
+});
+
+const ReadoutRun = v.object({
+  ...Common,
+  method: v.literal('readout'),
+  settings: v.object({ date: PromptDate, candidates: v.array(v.string()) }),
+  readouts: v.array(Readout),
+});
+
+export const ResampleSettings = v.object({
+  temperature: v.pipe(finite, v.minValue(0)),
+  topP: v.pipe(positiveNumber, v.maxValue(1)),
+  repetitionPenalty: positiveNumber,
+  maxTokens: wholeNumber(1),
+  contextLimit: wholeNumber(2),
+  seed: wholeNumber(Number.MIN_SAFE_INTEGER),
+  channel: v.picklist(CHANNELS),
+});
+
+const Continuation = v.object({
+  index: wholeNumber(),
+  text: v.string(),
+  tokens: wholeNumber(),
+  truncated: v.boolean(),
+  grade: v.object({ outcome: v.nullable(v.string()), explanation: v.string(), evaluation: JsonObject }),
+});
+
+const Probe = v.object({
+  boundary: wholeNumber(),
+  /** Probes of different purposes share no draws, so a confirmation is independent of what it confirms. */
+  purpose: v.picklist(['measure', 'confirm']),
+  seed: wholeNumber(),
+  /** How many continuations were asked for. The probe is a result only when all of them are here. */
+  planned: wholeNumber(),
+  continuations: v.array(Continuation),
+});
+
+const ResampleRun = v.object({
+  ...Common,
+  method: v.literal('resample'),
+  settings: ResampleSettings,
+  graderVersion: wholeNumber(),
+  probes: v.array(Probe),
+});
+
+const Run = v.variant('method', [ReadoutRun, ResampleRun]);
+
+export type Source = v.InferOutput<typeof Source>;
+export type Readout = v.InferOutput<typeof Readout>;
+export type ReadoutRun = v.InferOutput<typeof ReadoutRun>;
+export type ResampleSettings = v.InferOutput<typeof ResampleSettings>;
+export type Continuation = v.InferOutput<typeof Continuation>;
+export type Probe = v.InferOutput<typeof Probe>;
+export type ResampleRun = v.InferOutput<typeof ResampleRun>;
+export type Run = ReadoutRun | ResampleRun;
+
+/** A trace and where it came from. */
+export interface Subject {
+  trace: Trace;
+  source: Source;
+}
+
+export const provenance = ({ trace, source }: Subject, model: ModelInfo): Omit<ReadoutRun, 'method' | 'settings' | 'readouts'> => ({
+  format: RUN_FORMAT,
+  version: RUN_VERSION,
+  id: crypto.randomUUID(),
+  createdAt: new Date().toISOString(),
+  appVersion,
+  model,
+  source,
+  trace,
+});
+
+export function parseRun(json: unknown, name: string): Run {
+  if (isObject(json) && typeof json.version === 'number' && json.version > RUN_VERSION) {
+    throw new InputError(`${name} is a version ${json.version} run. This Juncture reads up to version ${RUN_VERSION}: update it.`);
+  }
+  const run = validate(Run, json, name);
+  const results = run.method === 'readout' ? run.readouts : run.probes;
+  const stray = results.find(({ boundary }) => boundary > run.trace.sentences.length);
+  if (stray) throw new InputError(`${name} has a result at boundary ${stray.boundary}, past the end of its trace.`);
+  return run;
+}
