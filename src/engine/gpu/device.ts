@@ -2,7 +2,7 @@ import { messageOf } from '../../input';
 import { DeviceError } from '../runner';
 
 // GPUBufferUsage and GPUMapMode, which Node does not have as globals.
-const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
+const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE, INDIRECT] = [0x1, 0x4, 0x8, 0x40, 0x80, 0x100];
 
 // A tenth of a second on a slow integrated GPU. Windows resets one that is busy for two.
 const OPERATIONS_PER_SUBMIT = 20e9;
@@ -57,7 +57,7 @@ export class Gpu {
 
   allocate(label: string, bytes: number, readback = false): GPUBuffer {
     const size = Math.ceil(bytes / 16) * 16;
-    const usage = COPY_DST | (readback ? MAP_READ : COPY_SRC | UNIFORM | STORAGE);
+    const usage = COPY_DST | (readback ? MAP_READ : COPY_SRC | UNIFORM | STORAGE | INDIRECT);
     const buffer = this.device.createBuffer({ label, size, usage });
     this.bytes += size;
     this.peakBytes = Math.max(this.peakBytes, this.bytes);
@@ -83,11 +83,15 @@ export class Gpu {
   dispatch(pipeline: GPUComputePipeline, buffers: GPUBuffer[], groups: [x: number, y?: number], operations = 0): void {
     if (this.operations + operations > OPERATIONS_PER_SUBMIT) this.submit();
     this.operations += operations;
-    this.encoder ??= this.device.createCommandEncoder();
-    this.pass ??= this.encoder.beginComputePass();
-    this.pass.setPipeline(pipeline);
-    this.pass.setBindGroup(0, this.bindGroup(pipeline, buffers));
-    this.pass.dispatchWorkgroups(groups[0], groups[1] ?? 1);
+    this.bind(pipeline, buffers).dispatchWorkgroups(groups[0], groups[1] ?? 1);
+  }
+
+  /** Some drivers make machine code only at a pipeline's first dispatch. An empty one moves that out of the job. */
+  async warm(pipeline: GPUComputePipeline, bindings: number): Promise<void> {
+    const blanks = Array.from({ length: 1 + bindings }, () => this.allocate('blank', 48));
+    // Indirect, because Dawn prints a warning on standard output for a count of zero.
+    this.bind(pipeline, blanks.slice(1)).dispatchWorkgroupsIndirect(blanks[0], 0);
+    await this.free(blanks);
   }
 
   copy(source: GPUBuffer, sourceOffset: number, target: GPUBuffer, targetOffset: number, bytes: number): void {
@@ -134,6 +138,14 @@ export class Gpu {
     if (internal ?? invalid) this.fault ??= new Error(`WebGPU refused a command: ${(internal ?? invalid)!.message}`);
     if (failure !== null) this.fault ??= new DeviceError(`The GPU stopped answering: ${failure}`);
     if (this.fault) throw this.fault;
+  }
+
+  private bind(pipeline: GPUComputePipeline, buffers: GPUBuffer[]): GPUComputePassEncoder {
+    this.encoder ??= this.device.createCommandEncoder();
+    this.pass ??= this.encoder.beginComputePass();
+    this.pass.setPipeline(pipeline);
+    this.pass.setBindGroup(0, this.bindGroup(pipeline, buffers));
+    return this.pass;
   }
 
   private endPass(): void {

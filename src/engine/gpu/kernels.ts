@@ -27,7 +27,8 @@ async function awaitValues<Key extends PropertyKey, Value>(promises: Record<Key,
 }
 
 /** Compiles every kernel for this model, so that no pipeline is made while a job runs. */
-export async function compileKernels({ device }: Gpu, { config, layers, head }: Checkpoint, rows: number): Promise<Kernels> {
+export async function compileKernels(gpu: Gpu, { config, layers, head }: Checkpoint, rows: number): Promise<Kernels> {
+  const { device } = gpu;
   const compiled = new Map<string, Promise<GPUComputePipeline>>();
   function compile(label: string, sources: string[], constants: Constants = {}): Promise<GPUComputePipeline> {
     const code = specialise(sources.join('\n'), { THREADS, ...constants });
@@ -106,5 +107,7 @@ export async function compileKernels({ device }: Gpu, { config, layers, head }: 
       LOGIT_STRIDE: strides.head,
     }),
   });
-  return Object.assign(...(await Promise.all([products, steps])));
+  const kernels = Object.assign(...(await Promise.all([products, steps])));
+  for (const [code, pipeline] of compiled) await gpu.warm(await pipeline, code.split('@binding').length - 1);
+  return kernels;
 }
