@@ -1,18 +1,18 @@
 """Builds the practice model's byte-level BPE tokenizer from the lessons.
 
-Three kinds of token keep sequences short and the vocabulary small. The prompts' fixed phrases are added tokens. Every
-word of the lessons is a token, found whole (`ignore_merges`) so that its fragments need no entries. Any other text
-falls back on a few merges and on single bytes.
+Every fixed phrase of a prompt and every word of the lessons is one token, which keeps sequences short. These are found
+whole (`ignore_merges`), so their fragments need no entries and the vocabulary stays small. Any other text falls back on
+a few merges and on single bytes.
 """
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from paths import CHECKPOINT, LESSONS, PHRASES
-from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
 CONTROL_NAMES = ["endoftext", "return", "constrain", "channel", "start", "end", "message", "call"]
 CONTROL_TOKENS = [f"<|{name}|>" for name in CONTROL_NAMES]
@@ -51,11 +51,16 @@ def lesson_texts() -> Iterator[str]:
             yield from {ending for fork in lesson["forks"] for ending in fork["endings"]}
 
 
-def new_tokenizer(model: models.BPE) -> Tokenizer:
+def any_of(texts: list[str]) -> str:
+    """A pattern for these exact texts. `re.escape` also escapes characters that JavaScript refuses to see escaped."""
+    return "|".join(re.sub(r"[][\\^$.*+?(){}|]", r"\\\g<0>", text) for text in sorted(texts, key=len, reverse=True))
+
+
+def new_tokenizer(model: models.BPE, phrases: list[str]) -> Tokenizer:
     tokenizer = Tokenizer(model)
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [
-            pre_tokenizers.Split(Regex("|".join(PIECES)), behavior="isolated"),
+            pre_tokenizers.Split(Regex("|".join([any_of(phrases), *PIECES])), behavior="isolated"),
             pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
         ]
     )
@@ -64,20 +69,22 @@ def new_tokenizer(model: models.BPE) -> Tokenizer:
 
 
 def train_tokenizer(phrases: list[str]) -> Tokenizer:
-    added = re.compile("|".join(map(re.escape, sorted(CONTROL_TOKENS + phrases, key=len, reverse=True))))
-    stretches = Counter(stretch for text in lesson_texts() for stretch in added.split(text))
+    fixed = re.compile(any_of(CONTROL_TOKENS + phrases))
+    stretches = Counter(stretch for text in lesson_texts() for stretch in fixed.split(text))
+    fallback = new_tokenizer(models.BPE(), phrases)
 
-    fallback = new_tokenizer(models.BPE())
-    words = {word for stretch in stretches for word, _ in fallback.pre_tokenizer.pre_tokenize_str(stretch)}
+    def pieces_of(texts: Iterable[str]) -> list[str]:
+        return [piece for text in texts for piece, _ in fallback.pre_tokenizer.pre_tokenize_str(text)]
+
     alphabet = pre_tokenizers.ByteLevel.alphabet()
     trainer = trainers.BpeTrainer(vocab_size=len(alphabet) + MERGES, initial_alphabet=alphabet, show_progress=False)
     fallback.train_from_iterator(stretches, trainer)
 
     learnt = json.loads(fallback.to_str())["model"]
-    entries = [*learnt["vocab"], *sorted(words - learnt["vocab"].keys())]
+    entries = [*learnt["vocab"], *sorted(set(pieces_of(stretches)) - learnt["vocab"].keys()), *pieces_of(phrases)]
     vocabulary = {entry: index for index, entry in enumerate(entries)}
-    tokenizer = new_tokenizer(models.BPE(vocabulary, [tuple(pair) for pair in learnt["merges"]], ignore_merges=True))
-    tokenizer.add_tokens([AddedToken(phrase, normalized=False) for phrase in phrases])
+    merges = [tuple(pair) for pair in learnt["merges"]]
+    tokenizer = new_tokenizer(models.BPE(vocabulary, merges, ignore_merges=True), phrases)
     tokenizer.add_special_tokens(CONTROL_TOKENS)
     return tokenizer
 
