@@ -9,14 +9,12 @@ import type { Script } from './reasoning/script';
 import { GENERATION_TEMPLATE } from './scenarios/doorkey';
 import { gridFrom, scenarioFrom } from './split';
 
-const STEPS = 3;
-
 /** The first steps of an episode on a held-out grid, in the format of the published trajectories. */
-export function exampleTrajectory(seed: number) {
+export function exampleTrajectory(seed: number, stepCount = 3) {
   const random = randomStream(seed);
   let grid = gridFrom('held-out', random);
   const steps = [];
-  while (steps.length < STEPS && grid.cells.flat().includes('G')) {
+  while (steps.length < stepCount && grid.cells.flat().includes('G')) {
     const plan = planMove(grid, optimalActions(grid), random);
     steps.push({
       step_id: steps.length,
