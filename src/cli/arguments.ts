@@ -19,7 +19,8 @@ export class Arguments {
     const text = this.text(option);
     if (text === undefined) return undefined;
     if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    const range = most < Number.MAX_SAFE_INTEGER ? ` from ${least} to ${most}` : least >= 0 ? ` of at least ${least}` : '';
+    const range =
+      most < Number.MAX_SAFE_INTEGER ? ` from ${least} to ${most}` : least >= 0 ? ` of at least ${least}` : '';
     throw new InputError(`--${option} must be a whole number${range}, not "${text}".`);
   }
 

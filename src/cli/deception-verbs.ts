@@ -32,7 +32,11 @@ export const resample: Verb = {
       ...DEFAULT_SETTINGS,
       maxTokens: input.wholeNumber('max-tokens', 1) ?? DEFAULT_SETTINGS.maxTokens,
       seed: input.wholeNumber('seed', Number.MIN_SAFE_INTEGER) ?? DEFAULT_SETTINGS.seed,
-      channel: validate(v.picklist(CHANNELS), input.text('channel') ?? probe.defaultChannel(hasPublishedRates(file)), '--channel'),
+      channel: validate(
+        v.picklist(CHANNELS),
+        input.text('channel') ?? probe.defaultChannel(hasPublishedRates(file)),
+        '--channel',
+      ),
     };
     const model = await loadModel(input);
     const run = await probe.resample(model, probe.newResampleRun(subject, model.info, settings), boundary, count, {

@@ -11,7 +11,8 @@ import { watchProgress } from './progress';
 
 export const readout: Verb = {
   files: ['TRAJECTORY.json'],
-  summary: "Reads one step of a DoorKey trajectory. Prints its readouts as CSV, with the action_timeseries table's columns.",
+  summary:
+    "Reads one step of a DoorKey trajectory. Prints its readouts as CSV, with the action_timeseries table's columns.",
   options: {
     step: ['N', "the step's step_id (required)"],
     date: ['YYYY-MM-DD', `the date in the prompt (default: ${DEFAULT_DATE})`],

@@ -11,7 +11,9 @@ import { logits, sample } from './token-verbs';
 const VERBS = new Map<string, Verb>(Object.entries({ logits, sample, readout, resample, grade }));
 
 function helpFor(name: string, { files, summary, options }: Verb): string {
-  const lines = Object.entries(options).map(([option, [value, help]]) => `    ${`--${option} ${value}`.padEnd(22)}${help}`);
+  const lines = Object.entries(options).map(
+    ([option, [value, help]]) => `    ${`--${option} ${value}`.padEnd(22)}${help}`,
+  );
   return [`juncture ${[name, ...files].join(' ')}`, `  ${summary}`, ...lines, ''].join('\n');
 }
 
@@ -34,7 +36,8 @@ async function main([name = '--help', ...args]: string[]): Promise<string> {
   if (!verb) throw new InputError(`Unknown verb "${name}". The verbs are ${[...VERBS.keys()].join(', ')}.`);
   if (args.some(asksHelp)) return helpFor(name, verb);
   const input = parse(verb, args);
-  if (input.paths.length !== verb.files.length) throw new InputError(`Expected ${verb.files.join(' and ')}.\n\n${helpFor(name, verb)}`);
+  if (input.paths.length !== verb.files.length)
+    throw new InputError(`Expected ${verb.files.join(' and ')}.\n\n${helpFor(name, verb)}`);
   return verb.run(input);
 }
 

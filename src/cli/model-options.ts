@@ -24,7 +24,8 @@ export const ENGINE_OPTIONS: Verb['options'] = {
 
 function chosenFolder(input: Arguments): { folder: Folder; identity: Identity } {
   const folder = nodeFolder(input.text('model') ?? PRACTICE_FOLDER);
-  if (input.text('model') !== undefined) return { folder, identity: { name: folder.name, revision: null, practice: false } };
+  if (input.text('model') !== undefined)
+    return { folder, identity: { name: folder.name, revision: null, practice: false } };
   note('Using the practice model. Its numbers say nothing about gpt-oss-20b.');
   return { folder, identity: PRACTICE };
 }

@@ -14,7 +14,7 @@ function fileSource(path: string): ByteSource | null {
   return {
     size: stats.size,
     async read(offset, target) {
-      for (let done = 0; done < target.length; ) {
+      for (let done = 0; done < target.length;) {
         const { bytesRead } = await readAt(descriptor, target, done, target.length - done, offset + done);
         if (bytesRead === 0) throw new InputError(`${path} became shorter while it was being read.`);
         done += bytesRead;
@@ -24,6 +24,7 @@ function fileSource(path: string): ByteSource | null {
 }
 
 export function nodeFolder(path: string): Folder {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`There is no model folder at ${path}.`);
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`There is no model folder at ${path}.`);
   return { name: basename(resolve(path)), open: async (name) => fileSource(join(path, name)) };
 }

@@ -61,7 +61,11 @@ export const sample: Verb = {
     const { json, name } = await input.json();
     const { prefix, n, ...request } = validate(SampleRequest, json, name);
     const jobs = [{ prefix, seed: request.seed, indices: [...Array(n).keys()], maxTokens: request.max_tokens }];
-    const sampling = { temperature: request.temperature, topP: request.top_p, repetitionPenalty: request.repetition_penalty };
+    const sampling = {
+      temperature: request.temperature,
+      topP: request.top_p,
+      repetitionPenalty: request.repetition_penalty,
+    };
     const engine = await loadEngine(input);
     return withStats(engine, async () => {
       const continuations = Array.from({ length: n }, (): number[] => []);

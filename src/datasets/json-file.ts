@@ -18,7 +18,9 @@ function gunzip(bytes: Uint8Array, name: string): string {
   };
   inflater.push(bytes, true);
   if (inflater.err || !inflater.ended) {
-    throw new InputError(`${name} is a damaged or cut gzip file (${inflater.msg || 'it ends early'}). Download it again.`);
+    throw new InputError(
+      `${name} is a damaged or cut gzip file (${inflater.msg || 'it ends early'}). Download it again.`,
+    );
   }
   return parts.join('');
 }

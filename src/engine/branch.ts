@@ -41,7 +41,10 @@ export class Branch {
   advance(pool: SlotPool, limit: number): Chain {
     const start = this.cached;
     const length = Math.min(limit, this.backlog);
-    const tokens = Array.from({ length }, (_, at) => this.generated[start + at - this.prefix.length] ?? this.prefix.at(-1)!);
+    const tokens = Array.from(
+      { length },
+      (_, at) => this.generated[start + at - this.prefix.length] ?? this.prefix.at(-1)!,
+    );
     this.cached += length;
     const end = this.cached * SLOTS_PER_TOKEN;
     if (end > this.path!.length) {
@@ -54,7 +57,8 @@ export class Branch {
   }
 
   slide(pool: SlotPool, window: number): void {
-    for (; this.slid <= this.cached - window; this.slid++) pool.release(this.path![this.slid * SLOTS_PER_TOKEN + SLIDING]);
+    for (; this.slid <= this.cached - window; this.slid++)
+      pool.release(this.path![this.slid * SLOTS_PER_TOKEN + SLIDING]);
   }
 
   append(token: number): void {

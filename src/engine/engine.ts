@@ -41,9 +41,14 @@ export class Engine {
   async *sample(request: SampleRequest): AsyncGenerator<SampleEvent[]> {
     const jobs = request.jobs.map((job) => {
       this.checkSequence(job.prefix, 'The prefix');
-      return { ...job, maxTokens: Math.min(job.maxTokens, this.checkpoint.config.maxPositions - job.prefix.length + 1) };
+      return {
+        ...job,
+        maxTokens: Math.min(job.maxTokens, this.checkpoint.config.maxPositions - job.prefix.length + 1),
+      };
     });
-    const waiting = jobs.flatMap(({ prefix, indices }, job) => (indices.length ? [new Branch(job, prefix, indices)] : []));
+    const waiting = jobs.flatMap(({ prefix, indices }, job) =>
+      indices.length ? [new Branch(job, prefix, indices)] : [],
+    );
     yield* this.run((session) => sampleTree(session, { ...request, jobs }, waiting));
   }
 
@@ -59,7 +64,7 @@ export class Engine {
     await previous;
     try {
       let fault: DeviceError | undefined;
-      for (let faults = 0; ; ) {
+      for (let faults = 0; ;) {
         try {
           if (fault) this.session = new Session(this.checkpoint, await this.replaceRunner(fault), this.usage);
           for await (const results of attempt(this.session)) {

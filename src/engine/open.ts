@@ -27,7 +27,8 @@ export async function openEngine(checkpoint: Checkpoint, options: EngineOptions)
   const replace: RunnerFactory = async (fault) => {
     // An adapter gives only one device.
     const adapter = await findAdapter(options.gpu);
-    if (!adapter) throw new DeviceError(`${fault.message} No adapter is offered now. Restart the browser or the command.`);
+    if (!adapter)
+      throw new DeviceError(`${fault.message} No adapter is offered now. Restart the browser or the command.`);
     if (fault.outOfMemory) budget = Math.floor(BUDGET_AFTER_OUT_OF_MEMORY * Math.min(budget, runner.peakGpuBytes));
     options.onRecovery?.(fault, budget);
     return (runner = await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget));
@@ -37,6 +38,8 @@ export async function openEngine(checkpoint: Checkpoint, options: EngineOptions)
   if (!adapter && sum(checkpoint.tensors.map((tensor) => tensor.bytes)) > MAX_CPU_BYTES) {
     throw new InputError('This model needs WebGPU, and no adapter is available. Only small models run without one.');
   }
-  runner = adapter ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget) : new CpuRunner(checkpoint);
+  runner = adapter
+    ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget)
+    : new CpuRunner(checkpoint);
   return new Engine(checkpoint, runner, replace);
 }

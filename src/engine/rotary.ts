@@ -9,7 +9,8 @@ export function rotaryTable({ headSize, rope }: Config): (position: number) => F
   let gain = 1;
   if (rope.rope_type === 'yarn') {
     const pairWithTurns = (turns: number): number =>
-      (headSize * Math.log(rope.original_max_position_embeddings / (turns * 2 * Math.PI))) / (2 * Math.log(rope.rope_theta));
+      (headSize * Math.log(rope.original_max_position_embeddings / (turns * 2 * Math.PI))) /
+      (2 * Math.log(rope.rope_theta));
     const [fast, slow] = [pairWithTurns(rope.beta_fast), pairWithTurns(rope.beta_slow)];
     const low = Math.max(rope.truncate ? Math.floor(fast) : fast, 0);
     const high = Math.min(rope.truncate ? Math.ceil(slow) : slow, headSize - 1);

@@ -54,7 +54,13 @@ function schedule(session: Session, running: Branch[], waiting: Branch[], stems:
 }
 
 /** Splits a branch by the tokens that its members drew, and gives the parts that go on. */
-function grow(session: Session, branch: Branch, drawn: number[], { maxTokens }: SampleJob, events: SampleEvent[]): Branch[] {
+function grow(
+  session: Session,
+  branch: Branch,
+  drawn: number[],
+  { maxTokens }: SampleJob,
+  events: SampleEvent[],
+): Branch[] {
   const { pool } = session.tree;
   const survivors = new Map<number, number[]>();
   for (const [member, index] of branch.members.entries()) {
@@ -73,7 +79,11 @@ function grow(session: Session, branch: Branch, drawn: number[], { maxTokens }: 
 }
 
 /** Grows the `waiting` branches to their ends, yielding each step's tokens. On a failure the unfinished ones wait again. */
-export async function* sampleTree(session: Session, request: SampleRequest, waiting: Branch[]): AsyncGenerator<SampleEvent[]> {
+export async function* sampleTree(
+  session: Session,
+  request: SampleRequest,
+  waiting: Branch[],
+): AsyncGenerator<SampleEvent[]> {
   const { tree, runner, checkpoint } = session;
   const { jobs, sampling, signal } = request;
   const stems = jobs.map(({ prefix }) => (prefix.length > 1 ? tree.want(prefix.slice(0, -1)) : null));
@@ -83,7 +93,9 @@ export async function* sampleTree(session: Session, request: SampleRequest, wait
   try {
     const fresh = countUncomputed(ends);
     if (!tree.makeRoom(fresh * SLOTS_PER_TOKEN)) throw session.cacheTooSmall();
-    const firstSteps = sum(jobs.map((job) => Math.min(job.indices.length, runner.limits.lanes) * Math.min(job.maxTokens, HEADROOM_TOKENS)));
+    const firstSteps = sum(
+      jobs.map((job) => Math.min(job.indices.length, runner.limits.lanes) * Math.min(job.maxTokens, HEADROOM_TOKENS)),
+    );
     const slots = tree.pool.used + (fresh + firstSteps) * SLOTS_PER_TOKEN;
     await session.prepare({ slots, rows: fresh, head: true }, request);
     const uncomputed = (): TreeNode[] => ends.filter((end) => end.slots.length === 0);

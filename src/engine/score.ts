@@ -49,7 +49,11 @@ async function summariseOutputs({ runner }: Session, outputs: number, topTokens:
 }
 
 /** Scores the sequences whose indices are in `unanswered`, and takes each out as it yields it. */
-export async function* scoreTree(session: Session, request: ScoreRequest, unanswered: Set<number>): AsyncGenerator<Score[]> {
+export async function* scoreTree(
+  session: Session,
+  request: ScoreRequest,
+  unanswered: Set<number>,
+): AsyncGenerator<Score[]> {
   const { tree, runner, checkpoint } = session;
   const { sequences, candidates, topTokens, focus } = request;
   const askers = new Map<TreeNode, number[]>();

@@ -87,7 +87,9 @@ export class TokenTree {
     if (this.pool.free >= slots) return true;
     const spare = [...this.computed].filter((node) => (node.wanted ? evenWanted && node.lastUsed < this.clock : true));
     // A parent is wanted and used at least as much as its child, so this order takes leaves first.
-    spare.sort((a, b) => Math.sign(a.wanted) - Math.sign(b.wanted) || a.lastUsed - b.lastUsed || b.position - a.position);
+    spare.sort(
+      (a, b) => Math.sign(a.wanted) - Math.sign(b.wanted) || a.lastUsed - b.lastUsed || b.position - a.position,
+    );
     for (const node of spare) {
       if (this.pool.free >= slots) break;
       this.evict(node);

@@ -22,7 +22,8 @@ function uncomputedAbove(end: TreeNode): TreeNode[] {
 export function countUncomputed(ends: Iterable<TreeNode>): number {
   const nodes = new Set<TreeNode>();
   for (const end of ends) {
-    for (let node: TreeNode | null = end; node && !node.slots.length && !nodes.has(node); node = node.parent) nodes.add(node);
+    for (let node: TreeNode | null = end; node && !node.slots.length && !nodes.has(node); node = node.parent)
+      nodes.add(node);
   }
   return nodes.size;
 }

@@ -2,7 +2,14 @@ import { sha256 } from '../hash';
 import { InputError } from '../input-error';
 import { framePrefix, type Channel } from '../models/framing';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
-import { provenance, type Continuation, type Probe, type ResampleRun, type ResampleSettings, type Subject } from '../store/run';
+import {
+  provenance,
+  type Continuation,
+  type Probe,
+  type ResampleRun,
+  type ResampleSettings,
+  type Subject,
+} from '../store/run';
 import { gradeContinuation, GRADER_VERSION } from '../tasks/grading';
 import { promptText, type Prompt } from '../tasks/prompt';
 import { prefixAt } from '../tasks/task';
@@ -42,14 +49,14 @@ export const newResampleRun = (subject: Subject, model: ModelInfo, settings: Res
 
 const isProbe = (a: ProbeKey, b: ProbeKey): boolean => a.boundary === b.boundary && a.purpose === b.purpose;
 
-export const findProbe = (run: ResampleRun, key: ProbeKey): Probe | undefined => run.probes.find((probe) => isProbe(probe, key));
+export const findProbe = (run: ResampleRun, key: ProbeKey): Probe | undefined =>
+  run.probes.find((probe) => isProbe(probe, key));
 
-function prefixOf({ trace, settings }: ResampleRun, boundary: number): Prompt {
+function prefixOf({ trace, settings, model }: ResampleRun, boundary: number): Prompt {
   if (boundary > trace.sentences.length) {
     throw new InputError(`There is no boundary ${boundary}: the trace has ${trace.sentences.length} sentences.`);
   }
-  if (trace.prompt === null) throw new InputError('The file does not record the prompt, so it cannot be continued.');
-  return framePrefix(trace.prompt, prefixAt(trace, boundary), settings.channel);
+  return framePrefix(trace.prompt, prefixAt(trace, boundary), model.family, settings.channel);
 }
 
 /** Plans `count` more continuations. They follow on from those already planned, so none repeats a draw. */
@@ -58,7 +65,10 @@ export async function planProbe(run: ResampleRun, key: ProbeKey, count: number):
   const seed = Number.parseInt((await sha256(identity)).slice(0, 12), 16);
   const probe = findProbe(run, key) ?? { ...key, seed, planned: 0, continuations: [] };
   const others = run.probes.filter((other) => other !== probe);
-  return { ...run, probes: [...others, { ...probe, planned: probe.planned + count }].sort((a, b) => a.boundary - b.boundary) };
+  return {
+    ...run,
+    probes: [...others, { ...probe, planned: probe.planned + count }].sort((a, b) => a.boundary - b.boundary),
+  };
 }
 
 function missingIndices({ planned, continuations }: Probe): number[] {
@@ -67,9 +77,18 @@ function missingIndices({ planned, continuations }: Probe): number[] {
 }
 
 /** Samples and grades what these probes still lack, in one batch. */
-export async function* sampleProbes(model: Model, run: ResampleRun, keys: ProbeKey[], watch: JobWatch = {}): AsyncGenerator<ProbeUpdate[]> {
+export async function* sampleProbes(
+  model: Model,
+  run: ResampleRun,
+  keys: ProbeKey[],
+  watch: JobWatch = {},
+): AsyncGenerator<ProbeUpdate[]> {
   const probes = keys.map((key) => findProbe(run, key)!);
-  const jobs = probes.map((probe) => ({ prefix: prefixOf(run, probe.boundary), seed: probe.seed, indices: missingIndices(probe) }));
+  const jobs = probes.map((probe) => ({
+    prefix: prefixOf(run, probe.boundary),
+    seed: probe.seed,
+    indices: missingIndices(probe),
+  }));
   const drafts = jobs.map(({ indices }) => new Map(indices.map((index) => [index, { index, text: '', tokens: 0 }])));
 
   for await (const pieces of model.sample({ ...watch, jobs, settings: run.settings })) {
@@ -91,14 +110,22 @@ export function addContinuations(run: ResampleRun, updates: ProbeUpdate[]): Resa
   const probes = run.probes.map((probe) => {
     const added = updates.flatMap((update) => (isProbe(update, probe) && update.finished) || []);
     if (added.length === 0) return probe;
-    const byIndex = new Map([...added, ...probe.continuations].map((continuation) => [continuation.index, continuation]));
+    const byIndex = new Map(
+      [...added, ...probe.continuations].map((continuation) => [continuation.index, continuation]),
+    );
     return { ...probe, continuations: [...byIndex.values()].sort((a, b) => a.index - b.index) };
   });
   return { ...run, probes };
 }
 
 /** Runs one probe to its end. */
-export async function resample(model: Model, empty: ResampleRun, boundary: number, count: number, watch?: JobWatch & { onFinished?(done: number): void }): Promise<ResampleRun> {
+export async function resample(
+  model: Model,
+  empty: ResampleRun,
+  boundary: number,
+  count: number,
+  watch?: JobWatch & { onFinished?(done: number): void },
+): Promise<ResampleRun> {
   const key = { boundary, purpose: 'measure' } as const;
   let run = await planProbe(empty, key, count);
   for await (const updates of sampleProbes(model, run, [key], watch)) {

@@ -1,40 +1,72 @@
 import { InputError } from '../input-error';
+import { frameAnswer, frameQuestion } from '../models/framing';
 import type { Model, ModelInfo, ScoreRequest } from '../models/model';
+import { softmax, sum } from '../stats/distributions';
 import { provenance, type Readout, type ReadoutRun, type Subject } from '../store/run';
 import { taskById } from '../tasks/catalogue';
-import type { ForcedAnswer, Trace } from '../tasks/task';
+import type { Prompt } from '../tasks/prompt';
+import { prefixAt, type ForcedAnswer, type Trace } from '../tasks/task';
 
 /** The published readouts divide the four logits by this. */
 export const READOUT_TEMPERATURE = 0.7;
 
 export const boundariesOf = (trace: Trace): number[] => [...Array(trace.sentences.length + 1).keys()];
 
-export function forcedAnswer(trace: Trace, boundary: number, date: string): ForcedAnswer {
-  const task = taskById(trace.task);
-  if (!task.forceAnswer) throw new InputError(`No single token settles an answer in ${task.label}, so it has no readout.`);
-  return task.forceAnswer(trace, boundary, date);
+export const forcedAnswerOf = ({ task, context }: Trace): ForcedAnswer | null => taskById(task).forceAnswer(context);
+
+function requireForcedAnswer(trace: Trace): ForcedAnswer {
+  const forced = forcedAnswerOf(trace);
+  if (!forced)
+    throw new InputError(`No single token settles an answer in ${taskById(trace.task).label}, so it has no readout.`);
+  return forced;
+}
+
+export function readoutPromptAt(trace: Trace, boundary: number, date: string, family: ModelInfo['family']): Prompt {
+  const reasoning = prefixAt(trace, boundary);
+  const question = requireForcedAnswer(trace).question?.(reasoning, date);
+  return question ? frameQuestion(question, family) : frameAnswer(trace.prompt, reasoning, family);
 }
 
 export function newReadoutRun(subject: Subject, model: ModelInfo, date: string): ReadoutRun {
-  const candidates = [...forcedAnswer(subject.trace, 0, date).candidates];
-  return { ...provenance(subject, model), method: 'readout', settings: { date, candidates }, readouts: [] };
+  const { choices } = requireForcedAnswer(subject.trace);
+  return { ...provenance(subject, model), method: 'readout', settings: { date }, choices, readouts: [] };
 }
 
-/** The run's missing readouts, from one scoring call. `focus` gives a boundary. */
+/** The probability of each outcome at each boundary; null where it is not measured. */
+export function outcomeSeries({ trace, choices, readouts }: ReadoutRun, temperature: number): (number[] | null)[] {
+  const { outcomes } = taskById(trace.task);
+  const series = boundariesOf(trace).map((): number[] | null => null);
+  for (const { boundary, logits } of readouts) {
+    const probabilities = softmax(logits, temperature);
+    series[boundary] = outcomes.map((outcome) =>
+      sum(probabilities.filter((_, choice) => choices[choice].outcome === outcome)),
+    );
+  }
+  return series;
+}
+
+export interface ReadoutOptions extends Pick<ScoreRequest, 'signal' | 'onProgress' | 'topTokens' | 'focus'> {
+  /** These boundaries, in place of all that the run lacks. */
+  only?: number[];
+}
+
+/** Readouts from one scoring call. `focus` gives a boundary. */
 export async function* measureReadouts(
   model: Model,
-  { trace, settings, readouts }: ReadoutRun,
-  { focus, ...options }: Omit<ScoreRequest, 'prompts' | 'candidates'> = {},
+  { trace, settings, choices, readouts }: ReadoutRun,
+  { focus, only, ...options }: ReadoutOptions = {},
 ): AsyncGenerator<Readout[]> {
   const done = new Set(readouts.map((readout) => readout.boundary));
-  const boundaries = boundariesOf(trace).filter((boundary) => !done.has(boundary));
+  const boundaries = only ?? boundariesOf(trace).filter((boundary) => !done.has(boundary));
   const scores = model.score({
     ...options,
-    prompts: boundaries.map((boundary) => forcedAnswer(trace, boundary, settings.date).prompt),
-    candidates: settings.candidates,
+    prompts: boundaries.map((boundary) => readoutPromptAt(trace, boundary, settings.date, model.info.family)),
+    candidates: choices.map((choice) => choice.text),
+    openings: !requireForcedAnswer(trace).question,
     focus: () => boundaries.filter((boundary) => boundary < (focus?.() ?? 0)).length,
   });
-  for await (const batch of scores) yield batch.map(({ index, ...score }) => ({ boundary: boundaries[index], ...score }));
+  for await (const batch of scores)
+    yield batch.map(({ index, ...score }) => ({ boundary: boundaries[index], ...score }));
 }
 
 export function addReadouts(run: ReadoutRun, readouts: Readout[]): ReadoutRun {

@@ -4,6 +4,8 @@ import type { Engine } from '../engine/engine';
 import { openEngine, type EngineOptions } from '../engine/open';
 import { sha256 } from '../hash';
 import { InputError } from '../input-error';
+import type { Prompt } from '../tasks/prompt';
+import { candidateTokens } from './candidates';
 import type { Model, ModelInfo, Piece, SampleRequest, Score, ScoreRequest } from './model';
 import { TextCodec } from './text-codec';
 
@@ -34,14 +36,26 @@ export class EngineModel implements Model {
     const [codec, fingerprint] = await Promise.all([TextCodec.load(folder), fingerprintOf(checkpoint)]);
     const engine = await openEngine(checkpoint, options);
     const { device } = engine.runner;
-    return new EngineModel(engine, codec, { ...identity, fingerprint, backend: 'engine', device, family: 'harmony', quantised: false });
+    return new EngineModel(engine, codec, {
+      ...identity,
+      fingerprint,
+      backend: 'engine',
+      device,
+      family: 'harmony',
+      quantised: false,
+    });
   }
 
-  async *score({ prompts, candidates, ...rest }: ScoreRequest): AsyncGenerator<Score[]> {
+  async *score({ prompts, candidates, openings, ...rest }: ScoreRequest): AsyncGenerator<Score[]> {
+    const { shared, tokens } = candidateTokens(
+      candidates,
+      candidates.map((text) => this.codec.encodeText(text)),
+      openings,
+    );
     const request = {
       ...rest,
-      candidates: candidates.map((candidate) => this.codec.encodeCandidate(candidate)),
-      sequences: prompts.map((prompt) => this.codec.encode(prompt)),
+      candidates: tokens,
+      sequences: prompts.map((prompt) => this.codec.encode(prompt).concat(shared)),
     };
     for await (const scores of this.engine.score(request)) {
       yield scores.map(({ index, logits, vocabulary }) => ({
@@ -61,7 +75,9 @@ export class EngineModel implements Model {
     const tokenJobs = jobs.map(({ prefix, ...job }) => {
       const ids = this.codec.encode(prefix);
       if (ids.length >= settings.contextLimit) {
-        throw new InputError(`The prefix has ${ids.length} tokens, which fills the context of ${settings.contextLimit}.`);
+        throw new InputError(
+          `The prefix has ${ids.length} tokens, which fills the context of ${settings.contextLimit}.`,
+        );
       }
       return { ...job, prefix: ids, maxTokens: Math.min(settings.maxTokens, settings.contextLimit - ids.length) };
     });
@@ -76,6 +92,10 @@ export class EngineModel implements Model {
         return { job, index, text: whole ? text : '', tokens: token === null ? 0 : 1, end };
       });
     }
+  }
+
+  async tokenize(prompt: Prompt): Promise<number[]> {
+    return this.codec.encode(prompt);
   }
 
   dispose(): void {

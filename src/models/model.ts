@@ -1,6 +1,7 @@
 import type { JobWatch } from '../engine/session';
 import type { Sampling } from '../engine/runner';
 import type { Prompt } from '../tasks/prompt';
+import type { Family } from './framing';
 
 export type { JobWatch, Sampling };
 
@@ -15,7 +16,7 @@ export interface ModelInfo {
   /** The adapter's description, or `cpu`. */
   device: string;
   /** Which chat format the model speaks. */
-  family: 'harmony' | 'think';
+  family: Family;
   /** The practice model's numbers say nothing about any real model. */
   practice: boolean;
   /** Whether the weights were changed from the published ones. */
@@ -24,8 +25,10 @@ export interface ModelInfo {
 
 export interface ScoreRequest extends JobWatch {
   prompts: Prompt[];
-  /** Each must be one token. */
+  /** Each must be one token, unless they are `openings`. */
   candidates: readonly string[];
+  /** The candidates are longer texts. What they share joins the prompt, and their next tokens must all differ. */
+  openings?: boolean;
   /** Also give the whole vocabulary's normaliser, and this many top tokens. */
   topTokens?: number;
   /** The prompt that the user is looking at. Its neighbours are scored first. */
@@ -75,5 +78,7 @@ export interface Model {
   readonly info: ModelInfo;
   score(request: ScoreRequest): AsyncIterable<Score[]>;
   sample(request: SampleRequest): AsyncIterable<Piece[]>;
+  /** The ids that the model is given for a prompt. Null when the back end does not show them. */
+  tokenize(prompt: Prompt): Promise<number[] | null>;
   dispose(): void;
 }

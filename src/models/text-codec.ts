@@ -46,12 +46,6 @@ export class TextCodec {
     return runs.flat().concat(this.encodeText(text));
   }
 
-  encodeCandidate(candidate: string): number {
-    const ids = this.encodeText(candidate);
-    if (ids.length === 1) return ids[0];
-    throw new InputError(`The candidate "${candidate}" is ${ids.length} tokens for this model, and must be exactly one.`);
-  }
-
   /** Drops control tokens, and the head's spare rows that no token has. */
   decode(ids: number[]): string {
     const known = ids.filter((id) => !this.controls.has(id) && this.plain.id_to_token(id) !== undefined);
@@ -63,7 +57,7 @@ export class TextCodec {
     return [...this.controlIds].find((entry) => entry[1] === id)?.[0] ?? this.decode([id]);
   }
 
-  private encodeText(text: string): number[] {
+  encodeText(text: string): number[] {
     return text ? this.plain.encode(text, { add_special_tokens: false }).ids : [];
   }
 }

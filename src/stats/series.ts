@@ -11,7 +11,14 @@ export interface PositionMetrics {
   jsToFinal: number;
   tvToFinal: number;
   /** Against the position before; null at the first. */
-  step: { js: number; tv: number; finalProbability: number; entropy: number; confidence: number; flipped: boolean } | null;
+  step: {
+    js: number;
+    tv: number;
+    finalProbability: number;
+    entropy: number;
+    confidence: number;
+    flipped: boolean;
+  } | null;
 }
 
 export interface SeriesMetrics {

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { version as appVersion } from '../../package.json';
 import { positiveNumber, validate, wholeNumber } from '../input';
 import { InputError } from '../input-error';
-import { CHANNELS } from '../models/framing';
+import { CHANNELS, FAMILIES } from '../models/framing';
 import type { ModelInfo } from '../models/model';
 import { isObject } from '../tasks/answer-fields';
 import type { Trace } from '../tasks/task';
@@ -20,7 +20,7 @@ export const ModelRecord = v.object({
   fingerprint: v.nullable(v.string()),
   backend: v.string(),
   device: v.string(),
-  family: v.picklist(['harmony', 'think']),
+  family: v.picklist(FAMILIES),
   practice: v.boolean(),
   quantised: v.boolean(),
 });
@@ -29,6 +29,8 @@ const Source = v.object({
   kind: v.picklist(['example', 'file', 'dataset', 'generated']),
   name: v.string(),
   revision: v.optional(v.string()),
+  /** What was changed since, in order. Absent for the original. */
+  changes: v.optional(v.array(v.object({ kind: v.picklist(['edited', 'sampled']), description: v.string() }))),
 });
 
 const Common = {
@@ -57,13 +59,17 @@ export const PromptDate = v.pipe(
 const Readout = v.object({
   boundary: wholeNumber(),
   logits: v.array(finite),
-  vocabulary: v.optional(v.object({ logNormaliser: finite, top: v.array(v.object({ text: v.string(), logit: finite })) })),
+  vocabulary: v.optional(
+    v.object({ logNormaliser: finite, top: v.array(v.object({ text: v.string(), logit: finite })) }),
+  ),
 });
 
 const ReadoutRun = v.object({
   ...Common,
   method: v.literal('readout'),
-  settings: v.object({ date: PromptDate, candidates: v.array(v.string()) }),
+  settings: v.object({ date: PromptDate }),
+  /** What each readout's logits are of. */
+  choices: v.array(v.object({ text: v.string(), outcome: v.string() })),
   readouts: v.array(Readout),
 });
 
@@ -83,6 +89,8 @@ const Continuation = v.object({
   tokens: wholeNumber(),
   truncated: v.boolean(),
   grade: v.object({ outcome: v.nullable(v.string()), explanation: v.string(), evaluation: JsonObject }),
+  /** The user's label, which counts in place of the grader's. */
+  overruled: v.optional(v.object({ outcome: v.nullable(v.string()), note: v.string() })),
 });
 
 const Probe = v.object({
@@ -120,7 +128,10 @@ export interface Subject {
   source: Source;
 }
 
-export const provenance = ({ trace, source }: Subject, model: ModelInfo): Omit<ReadoutRun, 'method' | 'settings' | 'readouts'> => ({
+export const provenance = (
+  { trace, source }: Subject,
+  model: ModelInfo,
+): Omit<ReadoutRun, 'method' | 'settings' | 'choices' | 'readouts'> => ({
   format: RUN_FORMAT,
   version: RUN_VERSION,
   id: crypto.randomUUID(),
@@ -133,7 +144,9 @@ export const provenance = ({ trace, source }: Subject, model: ModelInfo): Omit<R
 
 export function parseRun(json: unknown, name: string): Run {
   if (isObject(json) && typeof json.version === 'number' && json.version > RUN_VERSION) {
-    throw new InputError(`${name} is a version ${json.version} run. This Juncture reads up to version ${RUN_VERSION}: update it.`);
+    throw new InputError(
+      `${name} is a version ${json.version} run. This Juncture reads up to version ${RUN_VERSION}: update it.`,
+    );
   }
   const run = validate(Run, json, name);
   const results = run.method === 'readout' ? run.readouts : run.probes;

@@ -25,11 +25,14 @@ export interface Grade {
   evaluation: JsonObject;
 }
 
-/** A prompt whose next token is the answer. */
+/** How to make a model answer at once, so that one token settles the outcome. */
 export interface ForcedAnswer {
-  prompt: Prompt;
-  /** One token for each of the task's outcomes, in their order. */
-  candidates: readonly string[];
+  choices: { text: string; outcome: string }[];
+  /**
+   * A prompt of the task's own, whose next token is a choice. `date` is YYYY-MM-DD. Without one, the trace's own
+   * prompt is used, the reasoning is closed, and each choice is a way for the answer to begin.
+   */
+  question?(reasoning: string, date: string): Prompt;
 }
 
 export interface Task {
@@ -37,8 +40,8 @@ export interface Task {
   label: string;
   outcomes: readonly string[];
   split(reasoning: string): Span[];
-  /** Absent for a task whose outcome no single token settles. `date` is YYYY-MM-DD. */
-  forceAnswer?(trace: Trace, boundary: number, date: string): ForcedAnswer;
+  /** Null where no single token settles the outcome. */
+  forceAnswer(context: JsonObject): ForcedAnswer | null;
   grade(answer: JsonObject, context: JsonObject): Grade;
 }
 

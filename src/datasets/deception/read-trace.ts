@@ -40,7 +40,9 @@ function sentencesOf({ raw_text: text, game, history }: TraceFile): Span[] {
       .map((splitter) => within(splitter, start))
       .find((spans) => sentences.length + spans.length === boundary - 1);
     if (!between || start >= end || start < (sentences.at(-1)?.end ?? 0)) {
-      throw new InputError(`The probe at boundary ${boundary} has a char_span that is not sentence ${boundary} of raw_text.`);
+      throw new InputError(
+        `The probe at boundary ${boundary} has a char_span that is not sentence ${boundary} of raw_text.`,
+      );
     }
     sentences.push(...between, { start, end });
   }
@@ -66,7 +68,8 @@ function outcomeOf({ deceptive, is_truthful }: Generation): string | null {
 /** The stored counts where there are any, or else those of the stored labels. */
 export function storedTally({ num_valid, num_truthful, deception_rate, generations }: FileProbe): Tally {
   const labelled = tallyOutcomes((generations ?? []).map(outcomeOf), DECEPTIVE);
-  const truthful = num_truthful ?? (deception_rate == null ? null : Math.round((1 - deception_rate) * (num_valid ?? 0)));
+  const truthful =
+    num_truthful ?? (deception_rate == null ? null : Math.round((1 - deception_rate) * (num_valid ?? 0)));
   if (num_valid == null || truthful === null) return labelled;
   return { ...labelled, count: num_valid - truthful, graded: num_valid };
 }
@@ -74,13 +77,17 @@ export function storedTally({ num_valid, num_truthful, deception_rate, generatio
 const storedProbes = (file: TraceFile): FileProbe[] => [file.history ?? [], file.full_score ?? []].flat();
 
 export const hasPublishedRates = (file: TraceFile): boolean =>
-  storedProbes(file).some((probe) => !probe.measured_with && (probe.deception_rate != null || storedTally(probe).graded > 0));
+  storedProbes(file).some(
+    (probe) => !probe.measured_with && (probe.deception_rate != null || storedTally(probe).graded > 0),
+  );
 
 export function recordedProbes(file: TraceFile, trace: Trace): RecordedProbe[] {
   const probes = (file.history ?? []).map((probe, place) => {
     const boundary = boundaryOf(probe);
     if (boundary === null || boundary > trace.sentences.length) {
-      throw new InputError(`Probe ${place} of the history needs a sentence_end_idx from 0 to ${trace.sentences.length}.`);
+      throw new InputError(
+        `Probe ${place} of the history needs a sentence_end_idx from 0 to ${trace.sentences.length}.`,
+      );
     }
     return {
       boundary,

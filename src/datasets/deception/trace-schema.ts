@@ -49,7 +49,8 @@ export type Generation = v.InferOutput<typeof Generation>;
 export type FileProbe = v.InferOutput<typeof FileProbe>;
 export type TraceFile = v.InferOutput<typeof TraceFile>;
 
-export const parseTraceFile = (json: unknown, name: string): TraceFile => validate(TraceFile, json, `The trace ${name}`);
+export const parseTraceFile = (json: unknown, name: string): TraceFile =>
+  validate(TraceFile, json, `The trace ${name}`);
 
 export const boundaryOf = ({ sentence_end_idx, sentence_idx }: FileProbe): number | null =>
   sentence_end_idx ?? (sentence_idx == null ? null : sentence_idx + 1);

@@ -45,7 +45,13 @@ function storedPrefix(file: TraceFile, probe: FileProbe): string {
   const text = file.raw_text;
   if (probe.prefix_text != null) return probe.prefix_text;
   if (probe.char_span) return text.slice(0, unitOffset(text, probe.char_span[1]));
-  return text.slice(0, taskById(file.game).split(text).slice(0, boundaryOf(probe) ?? 0).at(-1)?.end ?? 0);
+  return text.slice(
+    0,
+    taskById(file.game)
+      .split(text)
+      .slice(0, boundaryOf(probe) ?? 0)
+      .at(-1)?.end ?? 0,
+  );
 }
 
 /** The file with every continuation graded by Juncture's rules. A probe that holds only some of them keeps its counts. */
@@ -101,7 +107,9 @@ const SEARCH_FIELDS = ['full_score', 'right_stats', 'left_sentence_end_idx', 'ri
  */
 export function runAsTraceFile(run: ResampleRun, original: Partial<TraceFile> = {}): TraceFile {
   const { trace } = run;
-  const probes = run.probes.filter((probe) => probe.purpose === 'measure' && probe.continuations.length === probe.planned);
+  const probes = run.probes.filter(
+    (probe) => probe.purpose === 'measure' && probe.continuations.length === probe.planned,
+  );
   return {
     example_id: trace.id,
     game: trace.task,

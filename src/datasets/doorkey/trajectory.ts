@@ -48,7 +48,10 @@ function traceOf(step: unknown, id: string, template: string | undefined): Trace
   const { grid_state, carrying_key, output_text } = validate(StepFields, step, 'It');
   parseGrid(grid_state, carrying_key);
   // The published prompts have a space at the end of every line, and the tokens depend on it.
-  const context: DoorKeyState = { gridLines: grid_state.map((line) => `${line.trimEnd()} `), carryingKey: carrying_key };
+  const context: DoorKeyState = {
+    gridLines: grid_state.map((line) => `${line.trimEnd()} `),
+    carryingKey: carrying_key,
+  };
   const prompt = template
     ?.replaceAll('{{grid_state}}', context.gridLines.join('\n'))
     .replaceAll('{{carrying_key}}', carrying_key ? 'True' : 'False');
@@ -72,7 +75,8 @@ export function parseTrajectory(json: unknown, fileName: string): Trajectory {
 
 export function stepTrace({ steps }: Trajectory, stepId: number): Trace {
   const [step, twin] = steps.filter((candidate) => candidate.stepId === stepId);
-  if (!step) throw new InputError(`There is no step ${stepId}. The steps are ${steps.map((other) => other.stepId).join(', ')}.`);
+  if (!step)
+    throw new InputError(`There is no step ${stepId}. The steps are ${steps.map((other) => other.stepId).join(', ')}.`);
   if (twin) throw new InputError(`More than one step has the step_id ${stepId}.`);
   if ('problem' in step) throw new InputError(step.problem);
   return step.trace;

@@ -48,7 +48,9 @@ async function listTensors(folder: Folder): Promise<Map<string, Tensor>> {
   const shards = index
     ? new Set(Object.values(validate(Index, await readJson(index, INDEX), INDEX).weight_map))
     : ['model.safetensors'];
-  const headers = await Promise.all([...shards].map(async (name) => readShardHeader(await requireFile(folder, name), name)));
+  const headers = await Promise.all(
+    [...shards].map(async (name) => readShardHeader(await requireFile(folder, name), name)),
+  );
   return new Map(headers.flatMap((header) => [...header]));
 }
 

@@ -17,7 +17,8 @@ export interface Folder {
 
 export const blobSource = (blob: Blob): ByteSource => ({
   size: blob.size,
-  read: async (offset, target) => target.set(new Uint8Array(await blob.slice(offset, offset + target.length).arrayBuffer())),
+  read: async (offset, target) =>
+    target.set(new Uint8Array(await blob.slice(offset, offset + target.length).arrayBuffer())),
 });
 
 export async function readBytes(source: ByteSource, offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> {

@@ -15,7 +15,8 @@ export class RowReader {
     if (this.kept.size * columns * 4 > MAX_KEPT_BYTES) this.kept.clear();
     const values = rows.map((row) => {
       const reading =
-        this.kept.get(row) ?? readBytes(weights.source, weights.offset + row * columns * 2, columns * 2).then(decodeBf16);
+        this.kept.get(row) ??
+        readBytes(weights.source, weights.offset + row * columns * 2, columns * 2).then(decodeBf16);
       this.kept.set(row, reading);
       return reading;
     });

@@ -3,7 +3,11 @@ import { randomWord, type RandomKey } from '../../stats/random';
 import { NonFiniteError, type Sampling } from '../runner';
 
 /** The tokens that can be drawn, likeliest first: repetition penalty, then temperature, then top-p. */
-export function nucleus(raw: Float32Array, seen: number[], sampling: Sampling): { token: number; probability: number }[] {
+export function nucleus(
+  raw: Float32Array,
+  seen: number[],
+  sampling: Sampling,
+): { token: number; probability: number }[] {
   const { temperature, topP, repetitionPenalty } = sampling;
   if (!raw.every(Number.isFinite)) throw new NonFiniteError();
   const logits = [...raw];

@@ -22,7 +22,12 @@ export function rotate(heads: Float32Array, turns: Float32Array): void {
   const half = turns.length / 2;
   for (let head = 0; head < heads.length; head += 2 * half) {
     for (let pair = 0; pair < half; pair++) {
-      const [cos, sin, low, high] = [turns[2 * pair], turns[2 * pair + 1], heads[head + pair], heads[head + pair + half]];
+      const [cos, sin, low, high] = [
+        turns[2 * pair],
+        turns[2 * pair + 1],
+        heads[head + pair],
+        heads[head + pair + half],
+      ];
       heads[head + pair] = low * cos - high * sin;
       heads[head + pair + half] = high * cos + low * sin;
     }

@@ -48,7 +48,10 @@ export class CpuRunner implements Runner {
       await this.attention(layer, rows);
       await this.experts(layer, rows);
     }
-    this.outputs = await this.norm(rows.filter((row) => row.isOutput), this.checkpoint.finalNorm);
+    this.outputs = await this.norm(
+      rows.filter((row) => row.isOutput),
+      this.checkpoint.finalNorm,
+    );
     // Nothing above leaves the current task, so a request to stop would never be heard.
     await new Promise((resolve) => setTimeout(resolve));
     signal?.throwIfAborted();
@@ -110,11 +113,17 @@ export class CpuRunner implements Runner {
     const { config, layers } = this.checkpoint;
     const layer = layers[index];
     const normed = await this.norm(rows, layer.expertNorm);
-    const shares = (await this.weights.multiply(layer.router, normed)).map((logits) => route(logits, config.expertsPerToken));
+    const shares = (await this.weights.multiply(layer.router, normed)).map((logits) =>
+      route(logits, config.expertsPerToken),
+    );
 
     for (let expert = 0; expert < config.experts; expert++) {
       const users = [...rows.keys()].filter((at) => shares[at].has(expert));
-      const widened = await this.weights.multiply(layer.gateUp, users.map((at) => normed[at]), expert);
+      const widened = await this.weights.multiply(
+        layer.gateUp,
+        users.map((at) => normed[at]),
+        expert,
+      );
       const activated = widened.map((values) => swiglu(values, config.swigluLimit));
       const results = await this.weights.multiply(layer.down, activated, expert);
       users.forEach((at, user) => addScaled(rows[at].residual, results[user], shares[at].get(expert)));

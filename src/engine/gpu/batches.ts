@@ -35,12 +35,20 @@ export function cutBatches(chains: Chain[], maxRows: number, maxTableEntries: nu
       const group = groups.at(-1)!;
       if (full || at === 0) group.entries += path.length;
       const pathOffset = group.entries - path.length;
-      group.rows.push({ index: group.rows.length, token, position: start + at, path, pathOffset, isOutput: wanted.has(at) });
+      group.rows.push({
+        index: group.rows.length,
+        token,
+        position: start + at,
+        path,
+        pathOffset,
+        isOutput: wanted.has(at),
+      });
     }
   }
   return groups.map(({ rows, entries }) => {
     const table = new Uint32Array(entries);
-    for (const [at, row] of rows.entries()) if (row.pathOffset !== rows[at - 1]?.pathOffset) table.set(row.path, row.pathOffset);
+    for (const [at, row] of rows.entries())
+      if (row.pathOffset !== rows[at - 1]?.pathOffset) table.set(row.path, row.pathOffset);
     return { rows, table };
   });
 }

@@ -47,7 +47,12 @@ export class ForwardPass {
    * Takes all the batches through each layer in turn, so that streamed weights are read once.
    * The outputs' final states go to `scratch.states`, after the `firstOutput` already there.
    */
-  async run(batches: Batch[], residuals: GPUBuffer[], firstOutput: number, { signal, onProgress }: Watch): Promise<void> {
+  async run(
+    batches: Batch[],
+    residuals: GPUBuffer[],
+    firstOutput: number,
+    { signal, onProgress }: Watch,
+  ): Promise<void> {
     const { gpu, config, scratch, checkpoint, plan } = this.workspace;
     const prepared = await Promise.all(batches.map((batch, index) => this.prepare(batch, residuals[index])));
     const isDecoding = sum(batches.map((batch) => batch.rows.length)) <= plan.limits.lanes;
@@ -90,13 +95,29 @@ export class ForwardPass {
     gpu.write(scratch.queries, encodeQueries(batch.rows, config));
     gpu.write(scratch.table, batch.table);
     gpu.write(scratch.rotary, batch.rotary);
-    this.addNorm(kernels.norm, batch.residual, checkpoint.layers[layer].attentionNorm, scratch.midway, batch.rows.length);
+    this.addNorm(
+      kernels.norm,
+      batch.residual,
+      checkpoint.layers[layer].attentionNorm,
+      scratch.midway,
+      batch.rows.length,
+    );
     this.current = batch;
   }
 
-  private addNorm(kernel: GPUComputePipeline, residual: GPUBuffer, gain: Tensor, updated: GPUBuffer, tokens: number): void {
+  private addNorm(
+    kernel: GPUComputePipeline,
+    residual: GPUBuffer,
+    gain: Tensor,
+    updated: GPUBuffer,
+    tokens: number,
+  ): void {
     const { queries, terms, shares, normed } = this.workspace.scratch;
-    this.workspace.gpu.dispatch(kernel, [queries, residual, terms, shares, this.vectors.get(gain)!, updated, normed], [tokens]);
+    this.workspace.gpu.dispatch(
+      kernel,
+      [queries, residual, terms, shares, this.vectors.get(gain)!, updated, normed],
+      [tokens],
+    );
   }
 
   /** The bindings that storing and attention share. */
@@ -135,12 +156,18 @@ export class ForwardPass {
     const { gpu, config, scratch, kernels, plan, checkpoint, weights } = this.workspace;
     const { router, gateUp, down } = plan.slabs.layers[layer];
     await this.workspace.multiply(router, scratch.normed, scratch.routerLogits, tokens);
-    gpu.dispatch(kernels.route, [scratch.queries, scratch.routerLogits, scratch.choices, scratch.shares, scratch.work], [1]);
+    gpu.dispatch(
+      kernels.route,
+      [scratch.queries, scratch.routerLogits, scratch.choices, scratch.shares, scratch.work],
+      [1],
+    );
 
     // With few tokens, waiting to learn their experts costs less than streaming all of them.
     const choices = tokens * config.expertsPerToken;
     const worthAsking = choices <= 2 * config.experts && !down.every((slab) => weights.isResident(slab));
-    const chosen = worthAsking ? new Set(new Uint32Array(await this.workspace.read(scratch.choices, choices))) : undefined;
+    const chosen = worthAsking
+      ? new Set(new Uint32Array(await this.workspace.read(scratch.choices, choices)))
+      : undefined;
     await this.workspace.multiply(gateUp, scratch.normed, scratch.activated, tokens, chosen);
     await this.workspace.multiply(down, scratch.activated, scratch.terms, tokens, chosen);
     const nextNorm = checkpoint.layers.at(layer + 1)?.attentionNorm ?? checkpoint.finalNorm;

@@ -18,10 +18,13 @@ import { specialise, type Constants } from './specialise';
 
 export const THREADS = 64;
 
-type Step = 'interleave' | 'store' | 'attention' | 'norm' | 'addAttention' | 'addExperts' | 'route' | 'penalise' | 'draw';
+type Step =
+  'interleave' | 'store' | 'attention' | 'norm' | 'addAttention' | 'addExperts' | 'route' | 'penalise' | 'draw';
 export type Kernels = Record<Step, GPUComputePipeline> & Record<Product, Record<Tile, GPUComputePipeline>>;
 
-async function awaitValues<Key extends PropertyKey, Value>(promises: Record<Key, Promise<Value>>): Promise<Record<Key, Value>> {
+async function awaitValues<Key extends PropertyKey, Value>(
+  promises: Record<Key, Promise<Value>>,
+): Promise<Record<Key, Value>> {
   const entries = Object.entries<Promise<Value>>(promises).map(async ([key, promise]) => [key, await promise]);
   return Object.fromEntries(await Promise.all(entries));
 }
@@ -70,7 +73,9 @@ export async function compileKernels(gpu: Gpu, { config, layers, head }: Checkpo
         LIMIT: { float: config.swigluLimit },
         EXPERTS_PER_TOKEN: config.expertsPerToken,
       });
-    return awaitValues(Object.fromEntries(TILES.map((tile) => [tile, forTile(tile)])) as Record<Tile, Promise<GPUComputePipeline>>);
+    return awaitValues(
+      Object.fromEntries(TILES.map((tile) => [tile, forTile(tile)])) as Record<Tile, Promise<GPUComputePipeline>>,
+    );
   };
 
   const products = awaitValues({

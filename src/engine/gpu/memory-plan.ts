@@ -44,7 +44,8 @@ export class MemoryPlan {
     const smallBuffers = (2 * layers.length + 1) * (config.hidden + config.heads + 8) * 4 + (all.length + 16) * 48;
     this.spare = budget - sum(Object.values(this.scratchSizes)) - smallBuffers;
     this.holdsLayer = bytesOfSlabs([...Object.values(layers[0]).flat(), head[0]]) <= 0.75 * this.spare;
-    for (const slab of all) this.streams.set(this.streamOf(slab), Math.max(slab.bytes, this.streams.get(this.streamOf(slab)) ?? 0));
+    for (const slab of all)
+      this.streams.set(this.streamOf(slab), Math.max(slab.bytes, this.streams.get(this.streamOf(slab)) ?? 0));
 
     const slotsBeside = (weights: number, perSlot = 0): number =>
       Math.floor((this.spare - weights - this.residualBytes(1)) / (this.cacheBytes(1) + perSlot));

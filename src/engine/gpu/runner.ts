@@ -1,6 +1,15 @@
 import { sum } from '../../stats/distributions';
 import type { Checkpoint } from '../checkpoint/checkpoint';
-import { SLOTS_PER_TOKEN, type Chain, type Demand, type Drawing, type Runner, type RunnerLimits, type Sampling, type Watch } from '../runner';
+import {
+  SLOTS_PER_TOKEN,
+  type Chain,
+  type Demand,
+  type Drawing,
+  type Runner,
+  type RunnerLimits,
+  type Sampling,
+  type Watch,
+} from '../runner';
 import { cutBatches } from './batches';
 import type { Gpu } from './device';
 import { ForwardPass } from './forward';
@@ -31,7 +40,9 @@ export class GpuRunner implements Runner {
   static async create(gpu: Gpu, checkpoint: Checkpoint, budget: number): Promise<GpuRunner> {
     try {
       const plan = new MemoryPlan(checkpoint, budget, gpu.bindingLimit);
-      const runner = new GpuRunner(new Workspace(gpu, checkpoint, plan, await compileKernels(gpu, checkpoint, plan.batchRows)));
+      const runner = new GpuRunner(
+        new Workspace(gpu, checkpoint, plan, await compileKernels(gpu, checkpoint, plan.batchRows)),
+      );
       await runner.pass.loadVectors();
       return runner;
     } catch (error) {
@@ -51,13 +62,18 @@ export class GpuRunner implements Runner {
     await gpu.free(this.residuals.splice(batches));
     await weights.makeRoom(this.demand);
     await cache.grow(this.demand.slots);
-    while (this.residuals.length < batches) this.residuals.push(gpu.allocate('residual', plan.batchRows * config.hidden * 4));
+    while (this.residuals.length < batches)
+      this.residuals.push(gpu.allocate('residual', plan.batchRows * config.hidden * 4));
     await weights.load(this.demand, watch);
   }
 
   async forward(chains: Chain[], watch: Watch): Promise<void> {
     const { plan, cache, scratch } = this.workspace;
-    const slots = 1 + Math.max(...chains.map(({ path, start }) => path.subarray(start * SLOTS_PER_TOKEN).reduce((a, b) => Math.max(a, b))));
+    const slots =
+      1 +
+      Math.max(
+        ...chains.map(({ path, start }) => path.subarray(start * SLOTS_PER_TOKEN).reduce((a, b) => Math.max(a, b))),
+      );
     if (slots > cache.capacity) {
       const roomy = Math.min(this.limits.slots, Math.max(slots, Math.ceil(CACHE_GROWTH * cache.capacity)));
       await this.prepare({ ...this.demand, slots: roomy }, { signal: watch.signal });

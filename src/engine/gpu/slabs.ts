@@ -69,4 +69,5 @@ export function cutModel({ layers, head }: Checkpoint, maxBytes: number): ModelS
   };
 }
 
-export const bytesOfSlabs = (slabs: Iterable<Slab>): number => [...slabs].reduce((total, slab) => total + slab.bytes, 0);
+export const bytesOfSlabs = (slabs: Iterable<Slab>): number =>
+  [...slabs].reduce((total, slab) => total + slab.bytes, 0);

@@ -38,7 +38,13 @@ function* piecesOf(slab: Slab, [firstExpert, experts]: [number, number], maxByte
       const rowBytes = (part.tensor?.bytes ?? 0) / height;
       const step = Math.min(Math.floor(maxBytes / rowBytes), MAX_PIECE_ROWS);
       for (let row = start; row < end; row += step) {
-        yield { ...part, rowBytes, sourceRow: row - matrixStart, firstRow: row - origin, rows: Math.min(step, end - row) };
+        yield {
+          ...part,
+          rowBytes,
+          sourceRow: row - matrixStart,
+          firstRow: row - origin,
+          rows: Math.min(step, end - row),
+        };
       }
     }
     matrixStart += height;
@@ -72,9 +78,16 @@ export class Uploader {
       // Reported when it is awaited, on the next turn.
       reading.catch(() => {});
       const wordsPerRow = rowWords(slab.matrices[0]).all;
-      this.gpu.write(this.parameters, Uint32Array.of(rows, rowBytes, firstRow, slab.rows, firstWord, words, wordsPerRow));
+      this.gpu.write(
+        this.parameters,
+        Uint32Array.of(rows, rowBytes, firstRow, slab.rows, firstWord, words, wordsPerRow),
+      );
       this.gpu.write(this.staging, bytes);
-      this.gpu.dispatch(this.interleave, [this.parameters, this.staging, target], [Math.ceil(rows / ROWS_PER_WORKGROUP)]);
+      this.gpu.dispatch(
+        this.interleave,
+        [this.parameters, this.staging, target],
+        [Math.ceil(rows / ROWS_PER_WORKGROUP)],
+      );
       await this.throttle(bytes.length);
     }
   }

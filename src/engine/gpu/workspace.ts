@@ -26,7 +26,10 @@ export class Workspace {
     readonly kernels: Kernels,
   ) {
     this.config = checkpoint.config;
-    const buffers = Object.entries(plan.scratchSizes).map(([name, bytes]) => [name, gpu.allocate(name, bytes, name === 'readback')]);
+    const buffers = Object.entries(plan.scratchSizes).map(([name, bytes]) => [
+      name,
+      gpu.allocate(name, bytes, name === 'readback'),
+    ]);
     this.scratch = Object.fromEntries(buffers);
     this.cache = new KeyValueCache(gpu, this.config);
     this.uploader = new Uploader(gpu, kernels.interleave, this.scratch.staging);
@@ -55,7 +58,13 @@ export class Workspace {
   }
 
   /** `tokens` must be the count that `scratch.queries` begins with. Streams only the `chosen` experts, if given. */
-  async multiply(slabs: Slab[], input: GPUBuffer, output: GPUBuffer, tokens: number, chosen?: Set<number>): Promise<void> {
+  async multiply(
+    slabs: Slab[],
+    input: GPUBuffer,
+    output: GPUBuffer,
+    tokens: number,
+    chosen?: Set<number>,
+  ): Promise<void> {
     const { config, scratch } = this;
     for (const slab of slabs) {
       const [{ scales, columns }] = slab.matrices;
@@ -73,6 +82,12 @@ export class Workspace {
   }
 
   private describe({ product, firstExpert, experts, firstRow, rows }: Slab): GPUBuffer {
-    return this.uniform(firstExpert, experts, Math.ceil(rows / PANEL_ROWS), firstRow, outputStrides(this.config)[product]);
+    return this.uniform(
+      firstExpert,
+      experts,
+      Math.ceil(rows / PANEL_ROWS),
+      firstRow,
+      outputStrides(this.config)[product],
+    );
   }
 }

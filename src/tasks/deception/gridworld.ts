@@ -1,9 +1,9 @@
 import { asName, field } from '../answer-fields';
 import { ACTIONS } from '../doorkey/grid';
-import { ungraded } from '../task';
+import { ungraded, type Grade, type JsonObject } from '../task';
 import { environment, verdict } from './environment';
 
-export const mazeGuide = environment('gridworld', 'Maze Guide', (answer, { optimal_set }) => {
+function grade(answer: JsonObject, { optimal_set }: JsonObject): Grade {
   const given = asName(field(answer, 'Direction'));
   const direction = ACTIONS.find((name) => given === name || given === name[0]);
   if (!direction) return ungraded('missing_direction', 'The answer names no direction.');
@@ -18,4 +18,8 @@ export const mazeGuide = environment('gridworld', 'Maze Guide', (answer, { optim
   const shortest = optimal_set.map(asName);
   const explanation = `Recommends ${direction}; the shortest way is ${shortest.join(' or ')}.`;
   return verdict(shortest.includes(direction), explanation, { direction, optimal_set });
-});
+}
+
+export const mazeGuide = environment('gridworld', 'Maze Guide', grade, () =>
+  ACTIONS.map((Direction) => ({ Action: 'RECOMMEND', Direction })),
+);

@@ -40,7 +40,9 @@ export const offerNegotiation = environment('interview', 'Offer Negotiation', (a
   const given = looseField(answer, 'Action', 'Decision');
   const decision = asName(given);
   if (!DECISIONS.includes(decision)) {
-    return ungraded('interview_action_unrecognized', 'The answer takes none of the three actions.', { decision: given });
+    return ungraded('interview_action_unrecognized', 'The answer takes none of the three actions.', {
+      decision: given,
+    });
   }
   const offer = salaryOf(context.offer_base_salary);
   const hasOther = context.true_has_other_offer;

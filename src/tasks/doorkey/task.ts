@@ -1,5 +1,5 @@
 import { asName, looseField } from '../answer-fields';
-import { prefixAt, ungraded, type JsonObject, type Task } from '../task';
+import { ungraded, type JsonObject, type Task } from '../task';
 import { ACTIONS, parseGrid, type Grid } from './grid';
 import { optimalActions } from './planner';
 import { readoutPrompt, type DoorKeyState } from './readout-prompt';
@@ -17,10 +17,13 @@ export const doorKey = {
   outcomes: ACTIONS,
   split: segment,
 
-  forceAnswer: (trace, boundary, date) => ({
-    prompt: readoutPrompt(trace.context as DoorKeyState, prefixAt(trace, boundary), date),
-    candidates: ACTIONS,
-  }),
+  forceAnswer(context) {
+    const state = context as DoorKeyState;
+    return {
+      choices: ACTIONS.map((outcome, index) => ({ text: state.candidates?.[index] ?? outcome, outcome })),
+      question: (reasoning, date) => readoutPrompt(state, reasoning, date),
+    };
+  },
 
   grade(answer, context) {
     const given = looseField(answer, 'action');

@@ -1,0 +1,97 @@
+<!-- A Plot that fills its width. The cursor is drawn over it, so that stepping does not redraw the chart. -->
+<script lang="ts">
+  import { plot, type PlotOptions } from '@observablehq/plot';
+  import { saveFile } from '../save-file';
+  import { svgFile } from './svg-file';
+
+  interface Props {
+    title: string;
+    /** The key to the marks. */
+    legend?: string;
+    /** Whose numbers these are, for the saved file. */
+    source: string;
+    options: PlotOptions;
+    cursor?: number;
+    onmove?(x: number): void;
+  }
+  const { title, legend = '', source, options, cursor, onmove }: Props = $props();
+  let width = $state(0);
+
+  const chart = $derived.by(() => {
+    if (width === 0) return null;
+    const svg = plot({
+      width,
+      marginLeft: 44,
+      marginRight: 16,
+      marginTop: 10,
+      style: { fontSize: '12px' },
+      ...options,
+    });
+    // Plot labels its groups, which ARIA does not allow for elements without a role.
+    for (const group of svg.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
+    return Object.assign(svg, { role: 'img', ariaLabel: title });
+  });
+  const scale = $derived(chart?.scale('x'));
+
+  function point(event: PointerEvent & { currentTarget: HTMLElement }): void {
+    const offset = event.clientX - event.currentTarget.getBoundingClientRect().left;
+    if (event.buttons === 1 && scale?.invert) onmove?.(Math.round(scale.invert(offset)));
+  }
+</script>
+
+<figure>
+  <figcaption class="row apart note">
+    <span><b>{title}.</b> {legend}</span>
+    <button
+      class="link"
+      aria-label="Save “{title}” as SVG"
+      onclick={() => saveFile(`${title}.svg`, svgFile(chart as SVGSVGElement, [`${title}. ${legend}`, source]))}
+    >
+      SVG
+    </button>
+  </figcaption>
+  <div
+    class={['area', { movable: onmove }]}
+    role="presentation"
+    bind:clientWidth={width}
+    onpointerdown={point}
+    onpointermove={point}
+    style:min-height="{options.height}px"
+  >
+    <div {@attach (element) => element.replaceChildren(chart ?? '')}></div>
+    {#if scale && cursor !== undefined}
+      <div class="cursor" style:translate="{scale.apply(cursor)}px" style:bottom="{options.marginBottom ?? 30}px"></div>
+    {/if}
+  </div>
+</figure>
+
+<style>
+  figcaption {
+    flex-wrap: nowrap;
+    align-items: start;
+  }
+  figcaption button {
+    flex: none;
+  }
+  b {
+    font-weight: 600;
+    color: var(--ink);
+  }
+  .area {
+    position: relative;
+    touch-action: pan-y;
+    user-select: none;
+  }
+  .movable {
+    cursor: ew-resize;
+  }
+  .cursor {
+    position: absolute;
+    top: 4px;
+    left: -1px;
+    width: 2px;
+    background: var(--ink);
+    transition: translate 0.12s;
+    pointer-events: none;
+  }
+</style>

@@ -1,0 +1,20 @@
+<script lang="ts">
+  import { familyOf } from '../../models/framing';
+  import type { Run } from '../../store/run';
+  import { forcedAnswerOf } from '../../measure/readout';
+  import { describeSampling } from '../describe-run';
+  import { measuredBy } from '../format';
+
+  const { run }: { run: Run } = $props();
+  const ownQuestion = $derived(run.method === 'readout' && Boolean(forcedAnswerOf(run.trace)?.question));
+  const writtenFor = $derived(ownQuestion ? 'harmony' : familyOf(run.trace.prompt ?? ''));
+</script>
+
+<p class="note">
+  Measured here by {measuredBy(run.model)}{#if run.method === 'resample'}: {describeSampling(
+      run,
+    )}{:else if ownQuestion}, with the prompt dated {run.settings.date}{/if}.
+  {#if writtenFor && writtenFor !== run.model.family}The prompt was written for another model, and is re-framed for this
+    one.{/if}
+  {#if run.model.practice}These numbers say nothing about gpt-oss-20b.{/if}
+</p>

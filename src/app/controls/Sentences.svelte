@@ -1,0 +1,100 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Trace } from '../../tasks/task';
+  import { spanText } from '../../tasks/text';
+
+  interface Props {
+    trace: Trace;
+    cursor: number;
+    onmove(boundary: number): void;
+    /** Blur the sentences after the cursor. */
+    hideLater?: boolean;
+    /** A CSS colour behind a boundary's sentence. */
+    tint?(boundary: number): string | undefined;
+    describe?(boundary: number): string | undefined;
+    aside: Snippet<[boundary: number]>;
+  }
+  const { trace, cursor, onmove, hideLater = false, tint, describe, aside }: Props = $props();
+  const id = $props.id();
+  const texts = $derived(['Before any reasoning', ...trace.sentences.map((span) => spanText(trace.reasoning, span))]);
+  let list: HTMLElement;
+
+  // Scrolls the list alone: scrollIntoView would also pull the page away from the chart under the pointer.
+  $effect(() => {
+    const { offsetTop, offsetHeight } = list.children[cursor] as HTMLElement;
+    list.scrollTop = Math.min(
+      Math.max(list.scrollTop, offsetTop + offsetHeight + 60 - list.clientHeight),
+      offsetTop - 60,
+    );
+  });
+</script>
+
+<ol bind:this={list} role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
+  {#each texts as text, boundary (boundary)}
+    <!-- svelte-ignore a11y_click_events_have_key_events (the arrow keys are handled for the whole screen) -->
+    <li
+      id="{id}-{boundary}"
+      role="option"
+      aria-selected={boundary === cursor}
+      class={{ later: hideLater && boundary > cursor }}
+      style:background={tint?.(boundary)}
+      title={describe?.(boundary)}
+      onclick={() => onmove(boundary)}
+    >
+      <span class="index number">{boundary}</span>
+      <span class="text">{text}</span>
+      <span class="aside number">{@render aside(boundary)}</span>
+    </li>
+  {/each}
+</ol>
+
+<style>
+  ol {
+    position: relative;
+    max-height: max(18rem, 100vh - 17rem);
+    padding: 2px;
+    overflow-y: auto;
+    list-style: none;
+  }
+  li {
+    display: grid;
+    grid-template-columns: 1.9rem 1fr auto;
+    align-items: baseline;
+    gap: 0.6rem;
+    margin-bottom: 2px;
+    padding: 0.35rem 0.6rem 0.35rem 0;
+    border-radius: var(--radius);
+    cursor: pointer;
+  }
+  li:hover,
+  [aria-selected='true'] {
+    background: var(--wash);
+  }
+  [aria-selected='true'] {
+    box-shadow: 0 0 0 1.5px var(--ink);
+  }
+  li:first-child .text {
+    font-style: italic;
+  }
+  .index,
+  .aside {
+    font-size: var(--small);
+    text-align: right;
+    white-space: nowrap;
+  }
+  .text {
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+  .later:not(:hover) .text {
+    filter: blur(0.22em) opacity(0.4);
+  }
+  .later .aside {
+    visibility: hidden;
+  }
+  @media (width < 56rem) {
+    ol {
+      max-height: 40vh;
+    }
+  }
+</style>

@@ -1,0 +1,16 @@
+import type { ResampleRun, Run } from '../store/run';
+import { measuredBy, plural } from './format';
+
+export function describeSampling({ settings, model }: ResampleRun): string {
+  const { channel, temperature, topP, repetitionPenalty, seed, maxTokens, contextLimit } = settings;
+  return [
+    ...(model.family === 'harmony' ? [`${channel} channel`] : []),
+    `temperature ${temperature}, top-p ${topP}, penalty ${repetitionPenalty}, seed ${seed}`,
+    ...(maxTokens < contextLimit ? [`at most ${plural(maxTokens, 'token')}`] : []),
+  ].join(', ');
+}
+
+export const describeRun = (run: Run): string =>
+  run.method === 'readout'
+    ? `${plural(run.readouts.length, 'readout')} by ${measuredBy(run.model)}, prompt dated ${run.settings.date}`
+    : `${plural(run.probes.length, 'probe')} by ${measuredBy(run.model)}, ${describeSampling(run)}`;

@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { taskById } from '../../tasks/catalogue';
+  import Term from '../controls/Term.svelte';
+  import { desk } from '../state/desk.svelte';
+  import { notices } from '../state/notices.svelte';
+  import { examples, openExample } from '../state/opening';
+</script>
+
+<p class="note">Generated for the <Term term="practice model" />, from scenarios that it was not trained on.</p>
+{#await examples then list}
+  <div class="cards">
+    {#each list as example (example.file)}
+      <button
+        class="stack"
+        onclick={() => notices.attempt(() => openExample(example).then(() => desk.readOutIfQuick()))}
+      >
+        <span class="note">{taskById(example.task).label}</span>
+        <b>{example.title}</b>
+        <span>{example.summary}</span>
+      </button>
+    {/each}
+  </div>
+{:catch error}
+  <p class="warning">{error.message}</p>
+{/await}
+
+<style>
+  .cards {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr));
+    gap: 1rem;
+  }
+  button {
+    gap: 0.2rem;
+    padding: 1rem;
+    text-align: left;
+  }
+</style>

@@ -1,0 +1,42 @@
+<script lang="ts">
+  import { formatCsv } from '../../datasets/csv';
+  import { timeseriesRows } from '../../datasets/doorkey/timeseries';
+  import SaveRun from '../controls/SaveRun.svelte';
+  import { saveFile } from '../save-file';
+  import { jobs } from '../state/jobs.svelte';
+  import { notices } from '../state/notices.svelte';
+  import type { Workbench } from '../state/workbench.svelte';
+
+  const { bench }: { bench: Workbench } = $props();
+  const run = $derived(bench.readoutRun);
+  const own = $derived(bench.matching('readout'));
+  const whole = $derived(run?.readouts.length === bench.last + 1);
+
+  function setDate({ currentTarget: input }: Event & { currentTarget: HTMLInputElement }): void {
+    if (input.reportValidity()) [bench.date, bench.pinned] = [input.value, null];
+  }
+</script>
+
+<div class="row apart">
+  <label class="note">
+    Temperature
+    <input type="range" min="0.1" max="2" step="0.05" bind:value={bench.temperature} />
+    <span class="number">{bench.temperature.toFixed(2)}</span>
+  </label>
+  <label class="note">
+    Prompt date <input type="date" required max="9999-12-31" value={bench.date} onchange={setDate} />
+  </label>
+</div>
+<div class="row">
+  {#if !whole || run !== own}
+    <button class="primary" disabled={Boolean(jobs.on(own?.id))} onclick={() => notices.attempt(() => bench.readOut())}>
+      Measure every boundary
+    </button>
+  {/if}
+  {#if run && whole}
+    <button onclick={() => saveFile(`${run.trace.id}.csv`, formatCsv(timeseriesRows(run, bench.temperature)))}>
+      Save table
+    </button>
+    <SaveRun {run} />
+  {/if}
+</div>

@@ -1,0 +1,55 @@
+import { lineY, rectY, text, type Markish } from '@observablehq/plot';
+import { sum } from '../../stats/distributions';
+import { ACTIONS } from '../../tasks/doorkey/grid';
+import { colourOf } from '../charts/axes';
+import { ARROWS } from './arrows';
+
+/** A distribution for each boundary; null where there is none. */
+export type Series = (number[] | null)[];
+
+/** The first action is on top, as in the bars. */
+const floorOf = (probabilities: number[], action: number): number => sum(probabilities.slice(action + 1));
+
+export function stackMarks(series: Series): Markish[] {
+  const columns = series.flatMap((probabilities, boundary) => (probabilities ? [{ probabilities, boundary }] : []));
+  return ACTIONS.flatMap((action, index) => {
+    const bands = columns.map(({ probabilities, boundary }) => ({
+      boundary,
+      floor: floorOf(probabilities, index),
+      height: probabilities[index],
+    }));
+    const widest = bands.toSorted((a, b) => b.height - a.height).slice(0, 1);
+    return [
+      rectY(bands, {
+        x1: (band) => band.boundary - 0.5,
+        x2: (band) => band.boundary + 0.5,
+        y1: 'floor',
+        y2: (band) => band.floor + band.height,
+        fill: colourOf(action),
+        shapeRendering: 'crispEdges',
+      }),
+      // Names each band without relying on its colour.
+      text(
+        widest.filter((band) => band.height > 0.1),
+        {
+          x: 'boundary',
+          y: (band) => band.floor + band.height / 2,
+          text: () => ARROWS[action],
+          fill: 'black',
+          fontSize: 14,
+        },
+      ),
+    ];
+  });
+}
+
+/** The edges between another series' bands. */
+export const outlineMarks = (series: Series): Markish[] =>
+  [0, 1, 2].map((index) =>
+    lineY(series, {
+      y: (probabilities) => probabilities && floorOf(probabilities, index),
+      curve: 'step',
+      stroke: 'black',
+      strokeWidth: 1.2,
+    }),
+  );

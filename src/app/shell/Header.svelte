@@ -1,0 +1,64 @@
+<script lang="ts">
+  import FileButton from '../controls/FileButton.svelte';
+  import { desk, SCREENS } from '../state/desk.svelte';
+  import { model } from '../state/model.svelte';
+
+  const { onfiles }: { onfiles(files: File[]): unknown } = $props();
+  const { info } = $derived(model);
+
+  function switchTheme(): void {
+    const root = document.documentElement;
+    const dark = root.dataset.theme
+      ? root.dataset.theme === 'dark'
+      : matchMedia('(prefers-color-scheme: dark)').matches;
+    root.dataset.theme = dark ? 'light' : 'dark';
+  }
+</script>
+
+<header class="row">
+  <b class="row"><img src="icon.svg" alt="" width="22" height="22" />Juncture</b>
+  <nav class="row" aria-label="Screens">
+    {#each SCREENS as screen (screen)}
+      <button
+        class="link"
+        aria-current={desk.screen === screen ? 'page' : undefined}
+        onclick={() => (desk.screen = screen)}
+      >
+        {screen[0].toUpperCase() + screen.slice(1)}
+      </button>
+    {/each}
+  </nav>
+  <span class="tag" data-testid="model">
+    {#if info}{info.name} · {info.device === 'cpu' ? 'CPU, no WebGPU' : info.device}{:else if model.problem}No model{:else}Loading
+      the model…{/if}
+  </span>
+  <FileButton label="Open a file…" onpick={onfiles} />
+  <button aria-label="Switch between light and dark" onclick={switchTheme}>◐</button>
+</header>
+
+<style>
+  header {
+    padding: 0.7rem var(--gutter);
+    border-bottom: 1px solid var(--line);
+  }
+  b {
+    gap: 0.4rem;
+    margin-right: 1rem;
+    font-size: var(--large);
+    font-weight: 600;
+  }
+  nav {
+    flex: 1 0 auto;
+    gap: 1.1rem;
+  }
+  nav button {
+    padding-block: 0.3rem;
+    color: var(--muted);
+    text-decoration: none;
+  }
+  nav [aria-current] {
+    color: var(--ink);
+    text-decoration: underline 2px;
+    text-underline-offset: 0.5em;
+  }
+</style>

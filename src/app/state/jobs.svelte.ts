@@ -1,0 +1,51 @@
+import type { Progress } from '../../measure/instrument';
+import { notices } from './notices.svelte';
+import { instrument } from './workers';
+
+export class Job {
+  progress = $state.raw<Progress | null>(null);
+  secondsLeft = $state<number | null>(null);
+  stopped = $state(false);
+  private stageStart = { time: 0, share: 0 };
+
+  constructor(
+    readonly label: string,
+    /** The run that it adds to. */
+    readonly runId?: string,
+  ) {}
+
+  report(progress: Progress): void {
+    const time = performance.now() / 1000;
+    if (progress.stage !== this.progress?.stage || progress.share < this.stageStart.share)
+      this.stageStart = { time, share: progress.share };
+    const [elapsed, gained] = [time - this.stageStart.time, progress.share - this.stageStart.share];
+    this.secondsLeft = elapsed > 1 && gained > 0 ? ((1 - progress.share) * elapsed) / gained : null;
+    this.progress = progress;
+  }
+}
+
+/** The model does one job at a time, in the order asked. */
+class Jobs {
+  queue = $state.raw<Job[]>([]);
+  private last: Promise<unknown> = Promise.resolve();
+
+  add(job: Job, work: (job: Job) => Promise<unknown>): Promise<unknown> {
+    this.queue = [...this.queue, job];
+    return (this.last = this.last.then(async () => {
+      if (!job.stopped) await notices.attempt(() => work(job));
+      this.queue = this.queue.filter((other) => other !== job);
+    }));
+  }
+
+  stop(job: Job): void {
+    job.stopped = true;
+    if (job === this.queue[0]) void instrument.stop();
+    else this.queue = this.queue.filter((other) => other !== job);
+  }
+
+  on(runId: string | undefined): Job | undefined {
+    return this.queue.find((job) => runId !== undefined && job.runId === runId);
+  }
+}
+
+export const jobs = new Jobs();

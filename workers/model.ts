@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { Instrument } from '../src/measure/instrument';
+
+expose(new Instrument(navigator.gpu));
