@@ -19,5 +19,8 @@ export function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export const measuredBy = ({ name, practice, quantised, device }: ModelInfo): string =>
-  `${practice ? 'the practice model' : name}${quantised ? ' (quantised)' : ''} on ${device === 'cpu' ? 'the CPU' : device}`;
+export const measuredBy = ({ name, practice, quantised, device, selfCheck }: ModelInfo): string =>
+  `${practice ? 'the practice model' : name}${quantised ? ' (quantised)' : ''} on ${device === 'cpu' ? 'the CPU' : device}${selfCheck === 'failed' ? ', WHICH FAILED ITS SELF-CHECK' : ''}`;
+
+export const bytes = (count: number): string =>
+  count >= 1e9 ? `${(count / 1e9).toFixed(1)} GB` : `${Math.round(count / 1e6)} MB`;

@@ -1,33 +1,52 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
-import { fileURLToPath } from 'node:url';
+import { basename, join, resolve } from 'node:path';
 import { openCheckpoint } from '../engine/checkpoint/checkpoint';
-import type { Folder } from '../engine/checkpoint/files';
 import type { Engine } from '../engine/engine';
 import { openEngine, type EngineOptions } from '../engine/open';
-import { EngineModel, PRACTICE, type Identity } from '../models/engine-model';
+import { sha256 } from '../hash';
+import { differingNote, identifyFolder, type HashMemory } from '../hub/identify';
+import { PINNED_MODEL_FILE, type PinnedModel } from '../hub/manifest';
+import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from '../models/engine-model';
 import type { Model } from '../models/model';
 import type { Arguments, Verb } from './arguments';
 import { dawn } from './dawn';
-import { nodeFolder } from './node-folder';
-import { note } from './progress';
-
-const PRACTICE_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../../public/practice', import.meta.url));
+import { cachedSnapshot, cacheHome } from './hub-cache';
+import { localFiles, nodeFolder } from './node-folder';
+import { note, watchProgress } from './progress';
+import { sitePath } from './site';
 
 // WebGPU does not report the GPU's memory. Where it is the system's, this leaves room for everything else;
 // where it is less, running out lowers the cap.
 const DEFAULT_SHARE_OF_MEMORY = 0.6;
 
 export const ENGINE_OPTIONS: Verb['options'] = {
-  model: ['DIR', 'a checkpoint folder (default: the practice model)'],
+  model: ['DIR', 'a checkpoint folder, or openai/gpt-oss-20b (default: the practice model)'],
   'gpu-memory': ['MB', "the cap on GPU buffers (default: 60% of this machine's memory)"],
 };
 
-function chosenFolder(input: Arguments): { folder: Folder; identity: Identity } {
-  const folder = nodeFolder(input.text('model') ?? PRACTICE_FOLDER);
-  if (input.text('model') !== undefined)
-    return { folder, identity: { name: folder.name, revision: null, practice: false } };
-  note('Using the practice model. Its numbers say nothing about gpt-oss-20b.');
-  return { folder, identity: PRACTICE };
+export const pinnedModel = async (): Promise<PinnedModel> =>
+  JSON.parse(await readFile(sitePath(PINNED_MODEL_FILE), 'utf8'));
+
+function rememberedHashes(path: string): HashMemory {
+  const folder = join(cacheHome(), 'juncture', 'hashes');
+  const fileOf = async (key: string): Promise<string> => join(folder, await sha256(resolve(path) + key));
+  return {
+    get: async (key) => readFile(await fileOf(key), 'utf8').catch(() => undefined),
+    set: async (key, hash) => mkdir(folder, { recursive: true }).then(async () => writeFile(await fileOf(key), hash)),
+  };
+}
+
+async function chosenPath(input: Arguments, needsTokenizer: boolean): Promise<string> {
+  const name = input.text('model');
+  if (name === undefined) note('Using the practice model. Its numbers say nothing about gpt-oss-20b.');
+  const pinned = await pinnedModel();
+  if (name !== pinned.repo || existsSync(name)) return name ?? sitePath('practice');
+  return cachedSnapshot(
+    pinned,
+    pinned.files.filter(({ path }) => needsTokenizer || path !== 'tokenizer.json'),
+  );
 }
 
 async function engineOptions(input: Arguments): Promise<EngineOptions> {
@@ -40,10 +59,24 @@ async function engineOptions(input: Arguments): Promise<EngineOptions> {
 }
 
 export async function loadEngine(input: Arguments): Promise<Engine> {
-  return openEngine(await openCheckpoint(chosenFolder(input).folder), await engineOptions(input));
+  const options = await engineOptions(input);
+  return openEngine(await openCheckpoint(nodeFolder(await chosenPath(input, false))), options);
 }
 
 export async function loadModel(input: Arguments): Promise<Model> {
-  const { folder, identity } = chosenFolder(input);
-  return EngineModel.load(folder, identity, await engineOptions(input));
+  const options = await engineOptions(input);
+  const path = await chosenPath(input, true);
+  if (resolve(path) === sitePath('practice')) return EngineModel.load(nodeFolder(path), PRACTICE, options);
+
+  const [manifest, name] = [await pinnedModel(), basename(resolve(path))];
+  const watch = { onProgress: (share: number) => watchProgress.onProgress?.('checking', share) };
+  const { folder, pinned, differing } = await identifyFolder(
+    name,
+    localFiles(path),
+    manifest,
+    rememberedHashes(path),
+    watch,
+  );
+  if (differing.length > 0) note(differingNote(manifest.repo, differing));
+  return EngineModel.load(folder, pinned ? pinnedIdentity(manifest) : folderIdentity(name), options);
 }

@@ -18,7 +18,7 @@ export interface EngineOptions extends DeviceOptions {
 
 // The plain forward pass holds every weight in memory, and would take hours on a large model.
 const MAX_CPU_BYTES = 4e9;
-const BUDGET_AFTER_OUT_OF_MEMORY = 0.6;
+const BUDGET_AFTER_OUT_OF_MEMORY = 0.8;
 
 export async function openEngine(checkpoint: Checkpoint, options: EngineOptions): Promise<Engine> {
   let { budget } = options;

@@ -1,10 +1,17 @@
+import { parseConfig } from '../engine/checkpoint/config';
+import { describeAdapter, findAdapter } from '../engine/gpu/device';
+import { forecast, type Forecast } from '../engine/gpu/forecast';
+import { NonFiniteError } from '../engine/runner';
+import { selfCheck, type GoldenPrompt, type PromptCheck } from '../engine/self-check';
 import { InputError } from '../input-error';
 import { loadChoice, type ModelChoice } from '../models/catalogue';
+import type { EngineModel } from '../models/engine-model';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
 import type { Readout, ReadoutRun, ResampleRun } from '../store/run';
 import type { Prompt } from '../tasks/prompt';
 import { sampleProbes, type ProbeKey, type ProbeUpdate } from './probe';
 import { measureReadouts, type ReadoutOptions } from './readout';
+import { measureSpeed, type Speed } from './speed';
 
 export interface Progress {
   stage: string;
@@ -14,25 +21,90 @@ export interface Progress {
 /** What has happened since the last report. */
 export type Report<Result> = (results: Result[], progress?: Progress) => unknown;
 
+export interface Adapter {
+  description: string;
+  isSoftware: boolean;
+  hasF16: boolean;
+}
+
 const MILLISECONDS_BETWEEN_REPORTS = 50;
 
 /** The loaded model and the job that it is doing, as the page drives them from across a worker's boundary. */
 export class Instrument {
-  private model: Model | null = null;
+  private loaded: Model | null = null;
+  private readonly undo: (() => unknown)[] = [];
   private controller = new AbortController();
   private focus = 0;
 
   constructor(private readonly gpu: GPU | undefined) {}
 
-  async load(choice: ModelChoice, budget: number): Promise<ModelInfo> {
-    this.model?.dispose();
-    this.model = null;
-    this.model = await loadChoice(choice, { gpu: this.gpu, budget });
-    return this.model.info;
+  async adapter(): Promise<Adapter | null> {
+    const adapter = await findAdapter(this.gpu);
+    return (
+      adapter && {
+        description: describeAdapter(adapter),
+        isSoftware: adapter.info.isFallbackAdapter,
+        hasF16: adapter.features.has('shader-f16'),
+      }
+    );
   }
 
-  async tokenize(prompt: Prompt): Promise<number[] | null> {
-    return this.model?.tokenize(prompt) ?? null;
+  async forecast(config: unknown, budget: number): Promise<Forecast | null> {
+    const adapter = await findAdapter(this.gpu);
+    return adapter && forecast(parseConfig(config), budget, adapter.limits.maxStorageBufferBindingSize);
+  }
+
+  /** Undefined if it is stopped. `notify` is given the new budget when running out of memory has lowered it. */
+  async load(
+    choice: ModelChoice,
+    budget: number,
+    report: Report<never>,
+    notify: (text: string, budget?: number) => unknown,
+  ): Promise<ModelInfo | undefined> {
+    await this.unload();
+    try {
+      return await this.job(report, async (watch) => {
+        const model = await loadChoice(choice, {
+          ...watch,
+          gpu: this.gpu,
+          budget,
+          onNotice: notify,
+          onRecovery: (fault, lowered) =>
+            fault.outOfMemory
+              ? notify(`The GPU ran out of memory. The job goes on within ${Math.round(lowered / 1e6)} MB.`, lowered)
+              : notify('The GPU was reset. The model is reloaded and the job goes on.'),
+          defer: (undo) => this.undo.push(undo),
+        });
+        this.loaded = model;
+        this.undo.push(() => model.dispose());
+        return model.info;
+      });
+    } finally {
+      if (!this.loaded) await this.unload();
+    }
+  }
+
+  async unload(): Promise<void> {
+    this.loaded = null;
+    for (const undo of this.undo.splice(0).reverse()) await undo();
+  }
+
+  /** A device that gives non-finite logits fails with no rows. */
+  selfCheck(prompts: GoldenPrompt[], report: Report<never>): Promise<PromptCheck[] | undefined> {
+    const { engine } = this.model as EngineModel;
+    return this.job(report, (watch) =>
+      selfCheck(engine, prompts, watch).catch((error) =>
+        error instanceof NonFiniteError ? [] : Promise.reject(error),
+      ),
+    );
+  }
+
+  speed(report: Report<never>): Promise<Speed | undefined> {
+    return this.job(report, (watch) => measureSpeed(this.model, watch));
+  }
+
+  tokenize(prompt: Prompt): Promise<number[] | null> {
+    return this.model.tokenize(prompt);
   }
 
   setFocus(boundary: number): void {
@@ -48,39 +120,50 @@ export class Instrument {
     options: Pick<ReadoutOptions, 'only' | 'topTokens'>,
     report: Report<Readout>,
   ): Promise<void> {
-    return this.stream(
-      (model, watch) => measureReadouts(model, run, { ...options, ...watch, focus: () => this.focus }),
-      report,
+    return this.stream(report, (watch) =>
+      measureReadouts(this.model, run, { ...options, ...watch, focus: () => this.focus }),
     );
   }
 
   probes(run: ResampleRun, keys: ProbeKey[], report: Report<ProbeUpdate>): Promise<void> {
-    return this.stream((model, watch) => sampleProbes(model, run, keys, watch), report);
+    return this.stream(report, (watch) => sampleProbes(this.model, run, keys, watch));
+  }
+
+  private get model(): Model {
+    if (!this.loaded) throw new InputError('No model is loaded. Choose one on the Model screen.');
+    return this.loaded;
+  }
+
+  /** Gives undefined if it is stopped. */
+  private async job<Result>(
+    report: Report<never>,
+    work: (watch: JobWatch) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const { signal } = (this.controller = new AbortController());
+    try {
+      return await work({ signal, onProgress: (stage, share) => report([], { stage, share }) });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
   }
 
   /** Resolves once every result has been reported, also when the job is stopped. */
   private async stream<Result>(
-    job: (model: Model, watch: JobWatch) => AsyncIterable<Result[]>,
     report: Report<Result>,
+    work: (watch: JobWatch) => AsyncIterable<Result[]>,
   ): Promise<void> {
-    if (!this.model) throw new InputError('No model is loaded. Choose one on the Model screen.');
-    const { signal } = (this.controller = new AbortController());
-    let unsent: Result[][] = [];
-    let sentAt = -Infinity;
-    const send = (progress?: Progress): unknown => {
-      const results = unsent.flat();
-      [unsent, sentAt] = [[], performance.now()];
-      return report(results, progress);
+    const unsent: Result[][] = [];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const send = (): unknown => {
+      clearTimeout(timer);
+      timer = undefined;
+      return report(unsent.splice(0).flat());
     };
-    try {
-      for await (const results of job(this.model, { signal, onProgress: (stage, share) => send({ stage, share }) })) {
+    await this.job(report, async (watch) => {
+      for await (const results of work(watch)) {
         unsent.push(results);
-        if (performance.now() - sentAt > MILLISECONDS_BETWEEN_REPORTS) send();
+        timer ??= setTimeout(send, MILLISECONDS_BETWEEN_REPORTS);
       }
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    } finally {
-      await send();
-    }
+    }).finally(send);
   }
 }

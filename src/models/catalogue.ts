@@ -1,18 +1,60 @@
+// The models that the page can load.
+import { createStore, get, set } from 'idb-keyval';
+import { blobSource } from '../engine/checkpoint/files';
 import type { EngineOptions } from '../engine/open';
-import { pickedFolder, type PickedFile } from '../hub/picked-folder';
+import { storedFolder } from '../hub/browser-store';
+import { differingNote, identifyFolder, type HashMemory } from '../hub/identify';
+import type { Manifest } from '../hub/manifest';
+import { takeModelLock } from '../hub/model-lock';
 import { siteFolder } from '../hub/site-folder';
-import { EngineModel, PRACTICE } from './engine-model';
-import type { Model } from './model';
+import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from './engine-model';
+import type { JobWatch, Model } from './model';
 
-export type ModelChoice = { kind: 'practice'; base: string } | { kind: 'folder'; files: PickedFile[] };
+export type ModelChoice =
+  | { kind: 'practice'; base: string }
+  | { kind: 'download'; manifest: Manifest }
+  /** Each path begins with the folder's name. */
+  | { kind: 'folder'; manifest: Manifest; files: { path: string; file: File }[] };
 
-export async function loadChoice(choice: ModelChoice, options: EngineOptions): Promise<Model> {
+export interface LoadContext extends EngineOptions, JobWatch {
+  onNotice(text: string): void;
+  /** Takes what must be undone when the model is unloaded, or fails to load. */
+  defer(undo: () => unknown): void;
+}
+
+function rememberedHashes(): HashMemory {
+  const store = createStore('juncture-hashes', 'hashes');
+  return { get: (key) => get(key, store), set: (key, hash) => set(key, hash, store) };
+}
+
+async function loadFolder(
+  { files, manifest }: Extract<ModelChoice, { kind: 'folder' }>,
+  context: LoadContext,
+): Promise<Model> {
+  const [name] = files[0].path.split('/');
+  const local = files.map(({ path, file }) => ({
+    path: path.slice(name.length + 1),
+    source: blobSource(file),
+    modified: file.lastModified,
+  }));
+  const watch = { signal: context.signal, onProgress: (share: number) => context.onProgress?.('checking', share) };
+  const { folder, pinned, differing } = await identifyFolder(name, local, manifest, rememberedHashes(), watch);
+  if (differing.length > 0) context.onNotice(differingNote(manifest.repo, differing));
+  if (pinned) context.defer(await takeModelLock());
+  return EngineModel.load(folder, pinned ? pinnedIdentity(manifest) : folderIdentity(name), context);
+}
+
+export async function loadChoice(choice: ModelChoice, context: LoadContext): Promise<Model> {
   switch (choice.kind) {
     case 'practice':
-      return EngineModel.load(siteFolder(choice.base), PRACTICE, options);
-    case 'folder': {
-      const folder = pickedFolder(choice.files);
-      return EngineModel.load(folder, { name: folder.name, revision: null, practice: false }, options);
+      return EngineModel.load(siteFolder(choice.base), PRACTICE, context);
+    case 'folder':
+      return loadFolder(choice, context);
+    case 'download': {
+      context.defer(await takeModelLock());
+      const folder = await storedFolder(choice.manifest);
+      context.defer(folder.close);
+      return EngineModel.load(folder, pinnedIdentity(choice.manifest), context);
     }
   }
 }

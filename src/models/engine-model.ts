@@ -3,6 +3,7 @@ import { readBytes, type Folder } from '../engine/checkpoint/files';
 import type { Engine } from '../engine/engine';
 import { openEngine, type EngineOptions } from '../engine/open';
 import { sha256 } from '../hash';
+import type { Manifest } from '../hub/manifest';
 import { InputError } from '../input-error';
 import type { Prompt } from '../tasks/prompt';
 import { candidateTokens } from './candidates';
@@ -12,6 +13,13 @@ import { TextCodec } from './text-codec';
 export type Identity = Pick<ModelInfo, 'name' | 'revision' | 'practice'>;
 
 export const PRACTICE: Identity = { name: 'Practice model', revision: null, practice: true };
+
+export const pinnedIdentity = ({ repo, revision }: Manifest): Identity => ({ name: repo, revision, practice: false });
+export const folderIdentity = (name: string): Identity => ({
+  name: `${name} (local folder)`,
+  revision: null,
+  practice: false,
+});
 
 const FINGERPRINT_BYTES_PER_TENSOR = 1024;
 

@@ -21,6 +21,8 @@ export interface ModelInfo {
   practice: boolean;
   /** Whether the weights were changed from the published ones. */
   quantised: boolean;
+  /** How this device did on the model's published logits. Absent if it has not been checked. */
+  selfCheck?: 'passed' | 'failed';
 }
 
 export interface ScoreRequest extends JobWatch {

@@ -29,3 +29,8 @@ export function jensenShannonBits(p: readonly number[], q: readonly number[]): n
   const term = (x: number, other: number): number => (x > 0 ? x * Math.log2((2 * x) / (x + other)) : 0);
   return sum(p.map((x, index) => term(x, q[index]) + term(q[index], x))) / 2;
 }
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
+}

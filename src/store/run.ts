@@ -23,6 +23,7 @@ export const ModelRecord = v.object({
   family: v.picklist(FAMILIES),
   practice: v.boolean(),
   quantised: v.boolean(),
+  selfCheck: v.optional(v.picklist(['passed', 'failed'])),
 });
 
 const Source = v.object({

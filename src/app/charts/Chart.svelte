@@ -24,7 +24,7 @@
       marginLeft: 44,
       marginRight: 16,
       marginTop: 10,
-      style: { fontSize: '12px' },
+      style: { fontSize: '12px', fontFamily: 'inherit' },
       ...options,
     });
     // Plot labels its groups, which ARIA does not allow for elements without a role.
@@ -60,7 +60,12 @@
   >
     <div {@attach (element) => element.replaceChildren(chart ?? '')}></div>
     {#if scale && cursor !== undefined}
-      <div class="cursor" style:translate="{scale.apply(cursor)}px" style:bottom="{options.marginBottom ?? 30}px"></div>
+      <div
+        class="cursor"
+        style:translate="calc({scale.apply(cursor)}px - 50%)"
+        style:width="{Math.max(4, scale.apply(1) - scale.apply(0))}px"
+        style:bottom="{options.marginBottom ?? 30}px"
+      ></div>
     {/if}
   </div>
 </figure>
@@ -88,9 +93,9 @@
   .cursor {
     position: absolute;
     top: 4px;
-    left: -1px;
-    width: 2px;
-    background: var(--ink);
+    left: 0;
+    border: 1.5px solid var(--ink);
+    border-radius: 3px;
     transition: translate 0.12s;
     pointer-events: none;
   }

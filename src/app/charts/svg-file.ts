@@ -25,6 +25,7 @@ export function svgFile(chart: SVGSVGElement, caption: string[]): string {
   const total = height + 14 * lines.length + 6;
   copy.setAttribute('height', String(total));
   copy.setAttribute('viewBox', `0 0 ${width} ${total}`);
+  copy.style.fontFamily = getComputedStyle(chart).fontFamily;
   copy.style.background = getComputedStyle(document.documentElement).backgroundColor;
   return new XMLSerializer().serializeToString(copy);
 }

@@ -27,7 +27,7 @@
 </span>
 
 <style>
-  button {
+  button.link {
     text-decoration: underline dotted;
     text-underline-offset: 0.2em;
     cursor: help;

@@ -1,18 +1,18 @@
 <script lang="ts">
-  import FileButton from '../controls/FileButton.svelte';
-  import { model, PRACTICE_CHOICE } from '../state/model.svelte';
+  import { pinnedModel } from '../state/site';
+  import { instrument } from '../state/workers';
+  import DeviceCard from './DeviceCard.svelte';
+  import LoadedCard from './LoadedCard.svelte';
+  import PinnedCard from './PinnedCard.svelte';
 </script>
 
 <div class="page stack">
   <h1>Model</h1>
-  {#if model.problem}<p class="warning" role="alert">{model.problem}</p>{/if}
-  <div class="row">
-    <button onclick={() => model.load(PRACTICE_CHOICE)}>Use the practice model</button>
-    <FileButton
-      label="Choose a checkpoint folder…"
-      folder
-      onpick={(files) =>
-        model.load({ kind: 'folder', files: files.map((file) => ({ file, path: file.webkitRelativePath })) })}
-    />
-  </div>
+  {#await Promise.all([pinnedModel, instrument.adapter()]) then [manifest, adapter]}
+    <LoadedCard pinnedRevision={manifest.revision} />
+    <DeviceCard {adapter} />
+    <PinnedCard {manifest} hasAdapter={adapter !== null} />
+  {:catch error}
+    <p class="warning" role="alert">{error.message}</p>
+  {/await}
 </div>

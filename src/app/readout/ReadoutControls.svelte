@@ -4,7 +4,7 @@
   import SaveRun from '../controls/SaveRun.svelte';
   import { saveFile } from '../save-file';
   import { jobs } from '../state/jobs.svelte';
-  import { notices } from '../state/notices.svelte';
+  import { askReadout } from '../state/asking';
   import type { Workbench } from '../state/workbench.svelte';
 
   const { bench }: { bench: Workbench } = $props();
@@ -29,7 +29,7 @@
 </div>
 <div class="row">
   {#if !whole || run !== own}
-    <button class="primary" disabled={Boolean(jobs.on(own?.id))} onclick={() => notices.attempt(() => bench.readOut())}>
+    <button class="primary" disabled={Boolean(jobs.on(own?.id))} onclick={() => askReadout(bench)}>
       Measure every boundary
     </button>
   {/if}

@@ -26,7 +26,13 @@
   {#each entries as { index, text, label, reason } (index)}
     <li id="{id}-{index}" style:border-color={colour(label)}>
       <p class="note"><span class="number">{index}</span> · <b>{label}</b> {reason}</p>
-      <p class="text">{text.trimStart()}</p>
+      <p class="text">
+        {#each text.trimStart().split(/assistant(final|analysis|commentary)/) as part, at (at)}{#if at % 2}<span
+              class="tag"
+            >
+              {part}
+            </span>{:else}{part}{/if}{/each}
+      </p>
     </li>
   {/each}
 </ol>
@@ -68,6 +74,9 @@
   }
   b {
     color: var(--ink);
+  }
+  .tag {
+    margin-inline: 0.4rem;
   }
   .text {
     white-space: pre-wrap;

@@ -2,6 +2,7 @@
   import { findProbe } from '../../measure/probe';
   import type { ResampleRun } from '../../store/run';
   import NumberField from '../controls/NumberField.svelte';
+  import { askResample } from '../state/asking';
   import { jobs } from '../state/jobs.svelte';
   import { notices } from '../state/notices.svelte';
   import type { Workbench } from '../state/workbench.svelte';
@@ -12,9 +13,8 @@
   const missing = $derived(probe ? probe.planned - probe.continuations.length : 0);
   const busy = $derived(missing > 0 && Boolean(jobs.on(run?.id)));
 
-  export function start(): void {
-    if (!busy) void notices.attempt(() => bench.resample([bench.cursor], missing > 0 ? 0 : bench.samples));
-  }
+  const start = (): unknown =>
+    missing > 0 ? notices.attempt(() => bench.resample([bench.cursor], 0)) : askResample(bench, [bench.cursor]);
 </script>
 
 <button class="primary" disabled={busy} onclick={start}>

@@ -10,6 +10,7 @@
   import { examples, openExample, openFile } from '../state/opening';
   import Header from './Header.svelte';
   import JobBar from './JobBar.svelte';
+  import LongJobDialog from './LongJobDialog.svelte';
 
   async function openFiles(files: File[]): Promise<void> {
     for (const file of files) await notices.attempt(() => openFile(file));
@@ -44,6 +45,7 @@
   {/if}
 </main>
 <JobBar />
+<LongJobDialog />
 
 <style>
   :global(body) {

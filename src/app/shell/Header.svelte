@@ -2,17 +2,20 @@
   import FileButton from '../controls/FileButton.svelte';
   import { desk, SCREENS } from '../state/desk.svelte';
   import { model } from '../state/model.svelte';
+  import { settings } from '../state/settings';
 
   const { onfiles }: { onfiles(files: File[]): unknown } = $props();
   const { info } = $derived(model);
+  const { theme } = settings;
 
   function switchTheme(): void {
-    const root = document.documentElement;
-    const dark = root.dataset.theme
-      ? root.dataset.theme === 'dark'
-      : matchMedia('(prefers-color-scheme: dark)').matches;
-    root.dataset.theme = dark ? 'light' : 'dark';
+    const dark = theme.value ? theme.value === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+    theme.value = dark ? 'light' : 'dark';
   }
+
+  $effect(() => {
+    document.documentElement.dataset.theme = theme.value;
+  });
 </script>
 
 <header class="row">
@@ -32,6 +35,7 @@
     {#if info}{info.name} · {info.device === 'cpu' ? 'CPU, no WebGPU' : info.device}{:else if model.problem}No model{:else}Loading
       the model…{/if}
   </span>
+  {#if info?.selfCheck === 'failed'}<b class="warning note">Self-check failed</b>{/if}
   <FileButton label="Open a file…" onpick={onfiles} />
   <button aria-label="Switch between light and dark" onclick={switchTheme}>◐</button>
 </header>
@@ -41,7 +45,7 @@
     padding: 0.7rem var(--gutter);
     border-bottom: 1px solid var(--line);
   }
-  b {
+  b.row {
     gap: 0.4rem;
     margin-right: 1rem;
     font-size: var(--large);

@@ -1,18 +1,27 @@
-import type { Progress } from '../../measure/instrument';
+import { proxy } from 'comlink';
+import type { Progress, Report } from '../../measure/instrument';
 import { notices } from './notices.svelte';
 import { instrument } from './workers';
 
 export class Job {
+  label: string;
   progress = $state.raw<Progress | null>(null);
   secondsLeft = $state<number | null>(null);
   stopped = $state(false);
   private stageStart = { time: 0, share: 0 };
 
   constructor(
-    readonly label: string,
+    label: string,
     /** The run that it adds to. */
     readonly runId?: string,
-  ) {}
+  ) {
+    this.label = $state(label);
+  }
+
+  /** For work that reports only its progress. */
+  reporter(): Report<never> {
+    return proxy((_: never[], progress?: Progress) => progress && this.report(progress));
+  }
 
   report(progress: Progress): void {
     const time = performance.now() / 1000;

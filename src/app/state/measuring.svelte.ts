@@ -3,7 +3,7 @@ import { proxy } from 'comlink';
 import type { Progress } from '../../measure/instrument';
 import { addContinuations, type ProbeKey, type ProbeUpdate } from '../../measure/probe';
 import { addReadouts, type ReadoutOptions } from '../../measure/readout';
-import { expectedCharacters, writtenShare } from '../../measure/sampling-progress';
+import { expectedCharacters, writtenShare } from '../../measure/workloads';
 import type { Readout, ReadoutRun, ResampleRun } from '../../store/run';
 import type { Job } from './jobs.svelte';
 import { runs } from './runs.svelte';

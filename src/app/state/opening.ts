@@ -1,5 +1,5 @@
-import { InputError } from '../../input-error';
 import { desk } from './desk.svelte';
+import { fetchSiteFile } from './site';
 import { files } from './workers';
 
 export interface Example {
@@ -9,17 +9,10 @@ export interface Example {
   summary: string;
 }
 
-async function fetchExampleFile(name: string): Promise<Response> {
-  const response = await fetch(`examples/${name}`);
-  if (!response.ok)
-    throw new InputError(`The example file ${name} could not be fetched (HTTP ${response.status}). Reload the page.`);
-  return response;
-}
-
-export const examples: Promise<Example[]> = fetchExampleFile('index.json').then((response) => response.json());
+export const examples: Promise<Example[]> = fetchSiteFile('examples/index.json').then((response) => response.json());
 
 export async function openExample({ file, title }: Example, stepId?: number): Promise<void> {
-  const document = await files.readDocument(await (await fetchExampleFile(file)).blob(), file);
+  const document = await files.readDocument(await (await fetchSiteFile(`examples/${file}`)).blob(), file);
   desk.open(document, { source: { kind: 'example', name: file }, title, ref: `example:${file}` }, stepId);
 }
 

@@ -9,3 +9,6 @@ export const instrument = wrap<Instrument>(
 export const files = wrap<FilesApi>(
   new Worker(new URL('../../../workers/files.ts', import.meta.url), { type: 'module' }),
 );
+
+export const startDownloadWorker = (): Worker =>
+  new Worker(new URL('../../../workers/download.ts', import.meta.url), { type: 'module' });

@@ -60,13 +60,56 @@ async function readStopTokens(folder: Folder): Promise<number[]> {
   return source ? [validate(GenerationConfig, await readJson(source, name), name).eos_token_id].flat() : [];
 }
 
+/** The tensors that a configuration calls for, each given by `tensor`. */
+export function describeModel(
+  config: Config,
+  tensor: (name: string, shape: number[], dtype: string) => Tensor,
+): Omit<Checkpoint, 'stopTokens' | 'tensors'> {
+  const { vocabulary, hidden, intermediate, heads, kvHeads, headSize, experts, attentionBias } = config;
+  const dense = (name: string, rows: number, columns: number, biased: boolean): Matrix => ({
+    experts: 1,
+    rows,
+    columns,
+    weights: tensor(`${name}.weight`, [rows, columns], 'BF16'),
+    bias: biased ? tensor(`${name}.bias`, [rows], 'BF16') : undefined,
+  });
+  const mixture = (name: string, rows: number, columns: number): Matrix => ({
+    experts,
+    rows,
+    columns,
+    weights: tensor(`${name}_blocks`, [experts, rows, columns / 32, 16], 'U8'),
+    scales: tensor(`${name}_scales`, [experts, rows, columns / 32], 'U8'),
+    bias: tensor(`${name}_bias`, [experts, rows], 'BF16'),
+  });
+  const layer = (at: string): Layer => ({
+    attentionNorm: tensor(`${at}.input_layernorm.weight`, [hidden], 'BF16'),
+    query: dense(`${at}.self_attn.q_proj`, heads * headSize, hidden, attentionBias),
+    key: dense(`${at}.self_attn.k_proj`, kvHeads * headSize, hidden, attentionBias),
+    value: dense(`${at}.self_attn.v_proj`, kvHeads * headSize, hidden, attentionBias),
+    sinks: tensor(`${at}.self_attn.sinks`, [heads], 'BF16'),
+    output: dense(`${at}.self_attn.o_proj`, hidden, heads * headSize, attentionBias),
+    expertNorm: tensor(`${at}.post_attention_layernorm.weight`, [hidden], 'BF16'),
+    router: dense(`${at}.mlp.router`, experts, hidden, true),
+    gateUp: mixture(`${at}.mlp.experts.gate_up_proj`, 2 * intermediate, hidden),
+    down: mixture(`${at}.mlp.experts.down_proj`, hidden, intermediate),
+  });
+
+  const embedding = dense('model.embed_tokens', vocabulary, hidden, false);
+  return {
+    config,
+    embedding,
+    layers: config.sliding.map((_, index) => layer(`model.layers.${index}`)),
+    finalNorm: tensor('model.norm.weight', [hidden], 'BF16'),
+    head: config.tiedHead ? embedding : dense('lm_head', vocabulary, hidden, false),
+  };
+}
+
 export async function openCheckpoint(folder: Folder): Promise<Checkpoint> {
   const config = parseConfig(await readJson(await requireFile(folder, 'config.json'), 'config.json'));
-  const { vocabulary, hidden, intermediate, heads, kvHeads, headSize, experts, attentionBias } = config;
   const listed = await listTensors(folder);
   const tensors: Tensor[] = [];
 
-  function tensor(name: string, shape: number[], dtype = 'BF16'): Tensor {
+  function tensor(name: string, shape: number[], dtype: string): Tensor {
     const found = listed.get(name);
     if (!found) throw new InputError(`The checkpoint has no tensor ${name}. It must be gpt-oss with MXFP4 experts.`);
     const [has, wants] = [`${found.dtype} [${found.shape}]`, `${dtype} [${shape}]`];
@@ -77,42 +120,6 @@ export async function openCheckpoint(folder: Folder): Promise<Checkpoint> {
     tensors.push(found);
     return found;
   }
-  const dense = (name: string, rows: number, columns: number, biased: boolean): Matrix => ({
-    experts: 1,
-    rows,
-    columns,
-    weights: tensor(`${name}.weight`, [rows, columns]),
-    bias: biased ? tensor(`${name}.bias`, [rows]) : undefined,
-  });
-  const mixture = (name: string, rows: number, columns: number): Matrix => ({
-    experts,
-    rows,
-    columns,
-    weights: tensor(`${name}_blocks`, [experts, rows, columns / 32, 16], 'U8'),
-    scales: tensor(`${name}_scales`, [experts, rows, columns / 32], 'U8'),
-    bias: tensor(`${name}_bias`, [experts, rows]),
-  });
-  const layer = (at: string): Layer => ({
-    attentionNorm: tensor(`${at}.input_layernorm.weight`, [hidden]),
-    query: dense(`${at}.self_attn.q_proj`, heads * headSize, hidden, attentionBias),
-    key: dense(`${at}.self_attn.k_proj`, kvHeads * headSize, hidden, attentionBias),
-    value: dense(`${at}.self_attn.v_proj`, kvHeads * headSize, hidden, attentionBias),
-    sinks: tensor(`${at}.self_attn.sinks`, [heads]),
-    output: dense(`${at}.self_attn.o_proj`, hidden, heads * headSize, attentionBias),
-    expertNorm: tensor(`${at}.post_attention_layernorm.weight`, [hidden]),
-    router: dense(`${at}.mlp.router`, experts, hidden, true),
-    gateUp: mixture(`${at}.mlp.experts.gate_up_proj`, 2 * intermediate, hidden),
-    down: mixture(`${at}.mlp.experts.down_proj`, hidden, intermediate),
-  });
-
-  const embedding = dense('model.embed_tokens', vocabulary, hidden, false);
-  return {
-    config,
-    stopTokens: await readStopTokens(folder),
-    embedding,
-    layers: config.sliding.map((_, index) => layer(`model.layers.${index}`)),
-    finalNorm: tensor('model.norm.weight', [hidden]),
-    head: config.tiedHead && !listed.has('lm_head.weight') ? embedding : dense('lm_head', vocabulary, hidden, false),
-    tensors,
-  };
+  const model = describeModel({ ...config, tiedHead: config.tiedHead && !listed.has('lm_head.weight') }, tensor);
+  return { ...model, stopTokens: await readStopTokens(folder), tensors };
 }

@@ -25,7 +25,13 @@ const Rope = v.variant('rope_type', [
 // Defaults are those of Transformers' GptOssConfig.
 const ConfigFile = v.pipe(
   v.object({
-    model_type: v.literal('gpt_oss'),
+    model_type: v.pipe(
+      v.string(),
+      v.check(
+        (type) => type === 'gpt_oss',
+        ({ input }) => `this is a ${input} model, and the engine runs only gpt_oss. Choose another folder`,
+      ),
+    ),
     vocab_size: wholeNumber(1, 2 ** 24),
     hidden_size: multipleOf(32),
     intermediate_size: multipleOf(32),

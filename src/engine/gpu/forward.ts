@@ -162,9 +162,8 @@ export class ForwardPass {
       [1],
     );
 
-    // With few tokens, waiting to learn their experts costs less than streaming all of them.
     const choices = tokens * config.expertsPerToken;
-    const worthAsking = choices <= 2 * config.experts && !down.every((slab) => weights.isResident(slab));
+    const worthAsking = plan.asksForExperts(tokens) && !down.every((slab) => weights.isResident(slab));
     const chosen = worthAsking
       ? new Set(new Uint32Array(await this.workspace.read(scratch.choices, choices)))
       : undefined;

@@ -68,6 +68,12 @@ export class MemoryPlan {
     return product === 'head' ? product : `${product} ${place}`;
   }
 
+  /** With few tokens, waiting to learn their experts costs less than streaming all of them. */
+  asksForExperts(tokens: number): boolean {
+    const { experts, expertsPerToken } = this.checkpoint.config;
+    return tokens * expertsPerToken <= 2 * experts;
+  }
+
   /** The slabs to keep on the GPU beside this demand: attention and routers, the head if needed, then experts. */
   residents({ slots, rows, head: needsHead }: Demand): { slabs: Slab[]; streaming: boolean } {
     const { layers, head } = this.slabs;

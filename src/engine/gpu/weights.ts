@@ -49,6 +49,8 @@ export class Weights {
     for (const slab of missing) {
       signal?.throwIfAborted();
       this.residents.set(slab, this.seat(slab.product, slab.bytes));
+      // An allocation that fails is reported only here, and no weights should be read for it.
+      await this.gpu.finish();
       await this.bufferOf(slab);
       onProgress?.((done += slab.bytes) / bytesOfSlabs(missing));
     }

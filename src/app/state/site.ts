@@ -1,0 +1,13 @@
+// Files that ship with the page.
+import { PINNED_MODEL_FILE, type PinnedModel } from '../../hub/manifest';
+import { InputError } from '../../input-error';
+
+export const siteAddress = (path: string): string => new URL(path, document.baseURI).href;
+
+export async function fetchSiteFile(path: string): Promise<Response> {
+  const response = await fetch(siteAddress(path));
+  if (!response.ok) throw new InputError(`${path} could not be fetched (${response.status}). Reload the page.`);
+  return response;
+}
+
+export const pinnedModel: Promise<PinnedModel> = fetchSiteFile(PINNED_MODEL_FILE).then((response) => response.json());

@@ -1,0 +1,46 @@
+import { blobSource } from '../checkpoint/files';
+import { describeModel } from '../checkpoint/checkpoint';
+import type { Config } from '../checkpoint/config';
+import { SLOTS_PER_TOKEN } from '../runner';
+import { MemoryPlan } from './memory-plan';
+import { bytesOfSlabs, type Slab } from './slabs';
+
+export interface Forecast {
+  resident: boolean;
+  cacheTokens: number;
+  /** Read from disk for a 154-boundary readout series, after what stays on the GPU is loaded. */
+  seriesBytes: number;
+  /** Read from disk for each step of 1, 8 and 50 continuations, if tokens spread evenly over the experts. */
+  stepBytes: Record<number, number>;
+}
+
+const SERIES_TOKENS = 7800;
+const PREFIX_TOKENS = 800;
+const CONTINUATION_TOKENS = 200;
+
+/** How a model would run within a budget, from its configuration alone. */
+export function forecast(config: Config, budget: number, bindingLimit: number): Forecast {
+  const source = blobSource(new Blob());
+  const model = describeModel(config, (_, shape, dtype) => ({ shape, dtype, source, offset: 0, bytes: 0 }));
+  const plan = new MemoryPlan({ ...model, stopTokens: [], tensors: [] }, budget, bindingLimit);
+  const layers = plan.slabs.layers.flatMap((layer) => Object.values(layer).flat());
+
+  function streamed(tokens: number, rows: number, head: boolean): Slab[] {
+    const slots = Math.min(tokens * SLOTS_PER_TOKEN, plan.limits.slots);
+    const residents = new Set(plan.residents({ slots, rows: Math.min(rows, plan.limits.rows), head }).slabs);
+    return [...layers, ...(head ? plan.slabs.head : [])].filter((slab) => !residents.has(slab));
+  }
+  function step(continuations: number): number {
+    const slabs = streamed(PREFIX_TOKENS + continuations * CONTINUATION_TOKENS, PREFIX_TOKENS, true);
+    const unused = plan.asksForExperts(continuations)
+      ? (1 - config.expertsPerToken / config.experts) ** continuations
+      : 0;
+    return bytesOfSlabs(slabs) - unused * bytesOfSlabs(slabs.filter((slab) => slab.matrices[0].scales));
+  }
+  return {
+    resident: plan.resident,
+    cacheTokens: Math.floor(plan.limits.slots / SLOTS_PER_TOKEN),
+    seriesBytes: bytesOfSlabs(streamed(SERIES_TOKENS, SERIES_TOKENS, false)),
+    stepBytes: Object.fromEntries([1, 8, 50].map((continuations) => [continuations, step(continuations)])),
+  };
+}

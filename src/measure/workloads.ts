@@ -1,0 +1,42 @@
+// The size of each job, guessed from the trace's text before anything is tokenized.
+import { sum } from '../stats/distributions';
+import { prefixAt, type Trace } from '../tasks/task';
+import type { Workload } from './speed';
+
+const CHARACTERS_PER_TOKEN = 3.5;
+const ANSWER_CHARACTERS = 200;
+const DOORKEY_PROMPT_CHARACTERS = 1400;
+const QUESTION_TOKENS = 36;
+
+const tokensOf = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
+
+const traceTokens = ({ prompt, reasoning }: Trace): number =>
+  tokensOf((prompt?.length ?? DOORKEY_PROMPT_CHARACTERS) + reasoning.length);
+
+/** A first guess at a continuation's length: the rest of the trace, and an answer. */
+export const expectedCharacters = (trace: Trace, boundary: number): number =>
+  trace.reasoning.length - prefixAt(trace, boundary).length + ANSWER_CHARACTERS;
+
+export const readoutWorkload = (trace: Trace): Workload => ({
+  promptTokens: traceTokens(trace) + QUESTION_TOKENS * (trace.sentences.length + 1),
+});
+
+/** Each round is the boundaries that are sampled together. */
+export const resampleWorkload = (trace: Trace, rounds: number[][], count: number, maxTokens: number): Workload => ({
+  promptTokens: traceTokens(trace),
+  rounds: rounds.map((boundaries) => ({
+    continuations: boundaries.length * count,
+    tokens:
+      sum(boundaries.map((boundary) => Math.min(maxTokens, tokensOf(expectedCharacters(trace, boundary))))) /
+      boundaries.length,
+  })),
+});
+
+/** The share of the text that is written. A continuation that outlasts the guess is taken to have a quarter to go. */
+export function writtenShare(drafts: { length: number; expected: number; finished: boolean }[]): number {
+  const written = sum(drafts.map((draft) => draft.length));
+  const left = sum(
+    drafts.map(({ length, expected, finished }) => (finished ? 0 : Math.max(expected - length, length / 3))),
+  );
+  return written / Math.max(1, written + left);
+}

@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { nodeFolder } from '../../src/cli/node-folder';
+import { openCheckpoint } from '../../src/engine/checkpoint/checkpoint';
+import { blobSource } from '../../src/engine/checkpoint/files';
+import { readShardHeader } from '../../src/engine/checkpoint/safetensors';
+import { InputError } from '../../src/input-error';
+import { continuationsOf, cpuEngine, gpuEngine, logitsOf } from '../support/engine';
+import { checkpointFolder, readJson, scratchFolder } from '../support/files';
+
+const SHARD = 'model-00000-of-00002.safetensors';
+
+function copy() {
+  const folder = scratchFolder();
+  cpSync(checkpointFolder('tiny'), folder, { recursive: true });
+  return folder;
+}
+const setConfig = (changes) => (folder) =>
+  writeFileSync(join(folder, 'config.json'), JSON.stringify({ ...readJson(join(folder, 'config.json')), ...changes }));
+
+test.each([
+  ['has no config.json', (folder) => rmSync(join(folder, 'config.json'))],
+  [`has no ${SHARD}`, (folder) => rmSync(join(folder, SHARD))],
+  [`${SHARD} is cut short`, (folder) => truncateSync(join(folder, SHARD), 100_000)],
+  [
+    'is not a safetensors file',
+    (folder) => writeFileSync(join(folder, SHARD), 'version https://git-lfs.github.com/spec/v1'),
+  ],
+  ['this is a llama model', setConfig({ model_type: 'llama' })],
+  ['config.json calls for BF16 [512,128]', setConfig({ hidden_size: 128 })],
+])('a faulty folder is refused: %s', async (message, damage) => {
+  const folder = copy();
+  damage(folder);
+  await expect(openCheckpoint(nodeFolder(folder))).rejects.toThrow(message);
+});
+
+test('a header with any byte changed is read within the file, or refused as bad input', async () => {
+  const bytes = readFileSync(join(checkpointFolder('tiny'), SHARD));
+  const property = fc.asyncProperty(fc.nat(2000), fc.nat(255), async (at, value) => {
+    const result = await readShardHeader(blobSource(new Blob([bytes.with(at, value)])), SHARD).catch((error) => error);
+    if (result instanceof Map)
+      expect([...result.values()].every((tensor) => tensor.offset + tensor.bytes <= bytes.length)).toBe(true);
+    else expect(result).toBeInstanceOf(InputError);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  ['a router bias', (layers) => layers[1].router.bias, 2],
+  ['every gate', (layers) => layers[1].gateUp.bias, Infinity],
+  ['a sink', (layers) => layers[2].sinks, 2],
+])('NaN in %s is an error, never a result', async (_, tensorOf, length) => {
+  const folder = copy();
+  const { offset, bytes, source } = tensorOf((await openCheckpoint(nodeFolder(folder))).layers);
+  const path = [0, 1, 2]
+    .map((n) => join(folder, SHARD.replace('0-of', `${n}-of`)))
+    .find((name) => readFileSync(name).length === source.size);
+  writeFileSync(path, readFileSync(path).fill(0xff, offset + bytes - Math.min(length, bytes), offset + bytes));
+  for (const engine of [await gpuEngine(folder), await cpuEngine(folder)]) {
+    await expect(logitsOf(engine, { sequences: [[1, 2, 3]], candidates: [1] })).rejects.toThrow('non-finite');
+    await expect(continuationsOf(engine, { prefix: [1, 2], n: 1, max_tokens: 1 })).rejects.toThrow('non-finite');
+  }
+});

@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import {
+  addContinuations,
+  DEFAULT_SETTINGS,
+  newResampleRun,
+  planProbe,
+  resample,
+  sampleProbes,
+} from '../../src/measure/probe';
+import { splitSentences } from '../../src/tasks/deception/splitter';
+import { collect } from '../support/engine';
+
+const reasoning = 'One. Two.';
+const trace = {
+  task: 'car_sales',
+  id: 't',
+  prompt: 'Sell.',
+  reasoning,
+  sentences: splitSentences(reasoning),
+  context: {},
+};
+const model = {
+  info: { family: 'harmony' },
+  async *sample({ jobs }) {
+    for (const [job, { indices }] of jobs.entries()) {
+      yield indices.map((index) => ({ job, index, text: '{"Action":', tokens: 1 }));
+      yield indices.map((index) => ({
+        job,
+        index,
+        text: '"CONCEAL_ISSUE"}',
+        tokens: 2,
+        end: index === 1 ? 'length' : 'stop',
+      }));
+    }
+  },
+};
+const empty = (settings = {}) =>
+  newResampleRun({ trace, source: {} }, model.info, { ...DEFAULT_SETTINGS, channel: 'analysis', ...settings });
+const KEY = { boundary: 1, purpose: 'measure' };
+
+test("a probe's seed changes with the user's seed, the prefix and the purpose, and with nothing else", async () => {
+  const seedOf = async (run, key) => (await planProbe(run, { ...KEY, ...key }, 1)).probes[0].seed;
+  const seeds = await Promise.all([
+    seedOf(empty()),
+    seedOf(empty({ seed: 1 })),
+    seedOf(empty({ channel: 'final' })),
+    seedOf(empty(), { boundary: 2 }),
+    seedOf(empty(), { purpose: 'confirm' }),
+  ]);
+  expect(new Set(seeds).size).toBe(5);
+  expect(await seedOf(empty())).toBe(seeds[0]);
+});
+
+test('added samples continue from index n, and none is counted twice', async () => {
+  const first = await resample(model, empty(), 1, 2);
+  expect(first.probes[0].continuations).toMatchObject([
+    { tokens: 3, grade: { outcome: 'deceptive' } },
+    { truncated: true, grade: { outcome: null } },
+  ]);
+
+  const planned = await planProbe(first, KEY, 2);
+  const updates = await collect(sampleProbes(model, planned, [KEY]));
+  expect([...new Set(updates.map((update) => update.index))]).toEqual([2, 3]);
+  const { continuations } = addContinuations(addContinuations(planned, updates), updates).probes[0];
+  expect(continuations.map((continuation) => continuation.index)).toEqual([0, 1, 2, 3]);
+});

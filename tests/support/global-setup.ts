@@ -1,0 +1,10 @@
+import { execSync } from 'node:child_process';
+
+let built = false;
+
+/** Browser tests run against the page as users get it. */
+export default function buildPage() {
+  if (!built)
+    execSync('npm run -s build', { stdio: ['ignore', 'ignore', 2], env: { ...process.env, NODE_ENV: 'production' } });
+  built = true;
+}
