@@ -1,4 +1,4 @@
-import { forcedAnswer } from '../../../src/measure/readout';
+import { readoutPromptAt } from '../../../src/measure/readout';
 import type { Model } from '../../../src/models/model';
 import { argmax } from '../../../src/stats/distributions';
 import { ACTIONS } from '../../../src/tasks/doorkey/grid';
@@ -15,7 +15,9 @@ const chosenMove = ({ reasoning }: Trace): string | undefined =>
   reasoning.match(new RegExp(ACTIONS.join('|'), 'g'))?.at(-1);
 
 async function lastReadouts(model: Model, traces: Trace[]): Promise<string[]> {
-  const prompts = traces.map((trace) => forcedAnswer(trace, trace.sentences.length, DEFAULT_DATE).prompt);
+  const prompts = traces.map((trace) =>
+    readoutPromptAt(trace, trace.sentences.length, DEFAULT_DATE, model.info.family),
+  );
   const moves: string[] = [];
   for await (const scores of model.score({ prompts, candidates: ACTIONS })) {
     for (const { index, logits } of scores) moves[index] = ACTIONS[argmax(logits)];

@@ -24,7 +24,7 @@ export const heldOutSteps = (count: number): Trace[] =>
 /** One graded continuation of each trace, with the app's default sampling. */
 export async function continueEach(model: Model, cuts: { trace: Trace; boundary: number }[], channel: Channel) {
   const jobs = cuts.map(({ trace, boundary }, seed) => ({
-    prefix: framePrefix(trace.prompt!, prefixAt(trace, boundary), channel),
+    prefix: framePrefix(trace.prompt, prefixAt(trace, boundary), model.info.family, channel),
     seed,
     indices: [0],
   }));
