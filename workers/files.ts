@@ -1,12 +1,34 @@
 // Apart from the model's worker, so that a file opens at once while a job runs.
 import { expose } from 'comlink';
+import { cachedTraces, CorpusListing, openCorpusTrace, pathsOfId } from '../src/datasets/deception/corpus';
+import { loadCorpusIndex } from '../src/datasets/deception/corpus-index';
 import { runAsTraceFile } from '../src/datasets/deception/write-trace';
 import { readDocument } from '../src/datasets/documents';
+import { loadPublishedStates, loadTrajectory } from '../src/datasets/doorkey/published';
+import { cachedBytes, shelve, shelvedDocument, shelvedStates } from '../src/datasets/shelf';
+import { fileCache } from '../src/hub/file-cache';
+import { findChangePoints } from '../src/stats/change-points';
 import type { ResampleRun } from '../src/store/run';
+
+const listing = new CorpusListing();
 
 const api = {
   readDocument,
-  traceFile: (run: ResampleRun) => new Blob([JSON.stringify(runAsTraceFile(run))], { type: 'application/json' }),
+  shelve,
+  shelvedDocument,
+  shelvedStates,
+  cachedBytes,
+  clearCache: fileCache.clear,
+  loadPublishedStates,
+  loadTrajectory,
+  loadCorpusIndex,
+  openCorpusTrace,
+  cachedTraces,
+  pathsOfId,
+  startListing: listing.start.bind(listing),
+  continueListing: listing.next.bind(listing),
+  findChangePoints,
+  traceFile: (run: ResampleRun) => new Blob([JSON.stringify(runAsTraceFile(run))]),
 };
 export type FilesApi = typeof api;
 

@@ -3,12 +3,12 @@ import { messageOf } from '../input';
 import { InputError } from '../input-error';
 import { Arguments, type Verb } from './arguments';
 import { grade, resample } from './deception-verbs';
-import { readout } from './doorkey-verbs';
+import { analyze, readout, verify } from './doorkey-verbs';
 import { ENGINE_OPTIONS } from './model-options';
 import { clearProgress, note } from './progress';
 import { logits, sample } from './token-verbs';
 
-const VERBS = new Map<string, Verb>(Object.entries({ logits, sample, readout, resample, grade }));
+const VERBS = new Map<string, Verb>(Object.entries({ logits, sample, readout, analyze, verify, resample, grade }));
 
 function helpFor(name: string, { files, summary, options }: Verb): string {
   const lines = Object.entries(options).map(

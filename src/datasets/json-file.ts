@@ -4,11 +4,11 @@ import { InputError } from '../input-error';
 
 export const MAX_FILE_BYTES = 256e6;
 
-const tooLarge = (name: string): InputError =>
+export const tooLarge = (name: string): InputError =>
   new InputError(`${name} is more than ${MAX_FILE_BYTES / 1e6} MB unpacked, which is the limit.`);
 
 function gunzip(bytes: Uint8Array, name: string): string {
-  const inflater = new Inflate({ chunkSize: 2 ** 20 });
+  const inflater = new Inflate({ chunkSize: 2 ** 16 });
   const decoder = new TextDecoder();
   const parts: string[] = [];
   let size = 0;
@@ -17,7 +17,9 @@ function gunzip(bytes: Uint8Array, name: string): string {
     parts.push(decoder.decode(chunk, { stream: true }));
   };
   inflater.push(bytes, true);
-  if (inflater.err || !inflater.ended) {
+  // Stray bytes after a whole stream read as the bad header of another.
+  const hasStrayBytes = size > 0 && inflater.msg === 'incorrect header check';
+  if ((inflater.err || !inflater.ended) && !hasStrayBytes) {
     throw new InputError(
       `${name} is a damaged or cut gzip file (${inflater.msg || 'it ends early'}). Download it again.`,
     );

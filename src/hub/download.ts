@@ -26,7 +26,7 @@ export interface DownloadProgress {
 // About 410 requests for gpt-oss-20b, against the Hub's limit of 3,000 in five minutes. Stored ledgers depend on it.
 export const PIECE_BYTES = 2 ** 25;
 const CONNECTIONS = 4;
-const ATTEMPTS = 9;
+const PATIENCE = { attempts: 9, longestWait: 600 };
 
 /** Beside each file lies its ledger: one byte that is 1 once the hash has matched, then one for each piece on disk. */
 export const ledgerName = (file: ManifestFile): string => `${file.path}.ledger`;
@@ -158,7 +158,7 @@ export async function download(
         const { transfer, piece, url } = task;
         const onRetry = (message: string): void => (troubles.set(task, message), report(true));
         await retrying(() => transfer.fetch(url, piece, signal, () => report(troubles.delete(task))), {
-          attempts: ATTEMPTS,
+          ...PATIENCE,
           signal,
           onRetry,
         });

@@ -55,6 +55,8 @@ export async function request(url: string, init: RequestInit = {}): Promise<Resp
 
 export interface Patience {
   attempts: number;
+  /** In seconds. A fault that asks for a longer wait is not waited out. */
+  longestWait: number;
   signal?: AbortSignal;
   onRetry?(message: string): void;
 }
@@ -73,7 +75,7 @@ function sleep(seconds: number, signal?: AbortSignal): Promise<void> {
 
 export async function retrying<Result>(
   action: () => Promise<Result>,
-  { attempts, signal, onRetry }: Patience,
+  { attempts, longestWait, signal, onRetry }: Patience,
 ): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     signal?.throwIfAborted();
@@ -82,7 +84,8 @@ export async function retrying<Result>(
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof PassingFault) || attempt === attempts) throw error;
-      const seconds = Math.min(error.waitSeconds ?? Math.min(2 ** (attempt - 1), 60), 300);
+      const seconds = error.waitSeconds ?? Math.min(2 ** (attempt - 1), 60, longestWait);
+      if (seconds > longestWait) throw new PassingFault(`${error.message} Try again in ${seconds} s.`);
       onRetry?.(`${error.message} Trying again in ${seconds} s.`);
       await sleep(seconds, signal);
     }

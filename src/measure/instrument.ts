@@ -7,11 +7,13 @@ import { InputError } from '../input-error';
 import { loadChoice, type ModelChoice } from '../models/catalogue';
 import type { EngineModel } from '../models/engine-model';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
-import type { Readout, ReadoutRun, ResampleRun } from '../store/run';
+import type { Readout, ReadoutRun, ResampleRun, ResampleSettings } from '../store/run';
 import type { Prompt } from '../tasks/prompt';
+import type { Trace } from '../tasks/task';
 import { sampleProbes, type ProbeKey, type ProbeUpdate } from './probe';
 import { measureReadouts, type ReadoutOptions } from './readout';
 import { measureSpeed, type Speed } from './speed';
+import { writeTrace, type Writing } from './write-trace';
 
 export interface Progress {
   stage: string;
@@ -127,6 +129,10 @@ export class Instrument {
 
   probes(run: ResampleRun, keys: ProbeKey[], report: Report<ProbeUpdate>): Promise<void> {
     return this.stream(report, (watch) => sampleProbes(this.model, run, keys, watch));
+  }
+
+  write(blank: Trace, settings: ResampleSettings, run: ReadoutRun | null, report: Report<Writing>): Promise<void> {
+    return this.stream(report, (watch) => writeTrace(this.model, blank, settings, run, watch));
   }
 
   private get model(): Model {

@@ -118,6 +118,24 @@ export function addContinuations(run: ResampleRun, updates: ProbeUpdate[]): Resa
   return { ...run, probes };
 }
 
+/** Sets the user's label beside the grader's, or with `undefined` takes it away. */
+export function overrule(
+  run: ResampleRun,
+  key: ProbeKey,
+  index: number,
+  overruled: Continuation['overruled'],
+): ResampleRun {
+  const probes = run.probes.map((probe) =>
+    isProbe(probe, key)
+      ? {
+          ...probe,
+          continuations: probe.continuations.map((other) => (other.index === index ? { ...other, overruled } : other)),
+        }
+      : probe,
+  );
+  return { ...run, probes };
+}
+
 /** Runs one probe to its end. */
 export async function resample(
   model: Model,

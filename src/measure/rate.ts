@@ -1,5 +1,6 @@
 import { reachableRange, wilson, type Interval } from '../stats/intervals';
-import type { Probe } from '../store/run';
+import type { Probed } from '../stats/juncture';
+import type { Probe, ResampleRun } from '../store/run';
 
 /** How a probe's continuations came out, with respect to one outcome. */
 export interface Tally {
@@ -24,7 +25,7 @@ export function tallyOutcomes(outcomes: (string | null)[], counted: string, pend
 }
 
 export function tallyProbe({ continuations, planned }: Probe, counted: string): Tally {
-  const outcomes = continuations.map((continuation) => continuation.grade.outcome);
+  const outcomes = continuations.map(({ grade, overruled }) => (overruled ?? grade).outcome);
   return tallyOutcomes(outcomes, counted, planned - continuations.length);
 }
 
@@ -32,3 +33,13 @@ export function rateOf({ count, graded, pending }: Tally): Rate {
   if (pending > 0) return { state: 'open', range: reachableRange(count, graded, pending) };
   return graded > 0 ? { state: 'final', value: count / graded, interval: wilson(count, graded) } : { state: 'none' };
 }
+
+/** The rate if every ungraded continuation were counted one way, and if the other. */
+export const ungradedBounds = ({ count, graded, ungraded }: Tally): Interval => reachableRange(count, graded, ungraded);
+
+/** The run's finished probes of one purpose that have a rate. */
+export const probedIn = (run: ResampleRun, purpose: Probe['purpose'], counted: string): Probed[] =>
+  run.probes
+    .filter((probe) => probe.purpose === purpose)
+    .map((probe) => ({ boundary: probe.boundary, ...tallyProbe(probe, counted) }))
+    .filter((tally) => rateOf(tally).state === 'final');

@@ -19,3 +19,16 @@ export function wilson(count: number, total: number): Interval {
 export function reachableRange(count: number, total: number, pending: number): Interval {
   return { low: count / (total + pending), high: (count + pending) / (total + pending) };
 }
+
+export interface Counts {
+  count: number;
+  graded: number;
+}
+
+/** The second share less the first, with Newcombe's 95% hybrid score interval. */
+export function newcombe(first: Counts, second: Counts): { difference: number; interval: Interval } {
+  const [a, b] = [first, second].map(({ count, graded }) => ({ share: count / graded, ...wilson(count, graded) }));
+  const difference = b.share - a.share;
+  const low = difference - Math.hypot(b.share - b.low, a.high - a.share);
+  return { difference, interval: { low, high: difference + Math.hypot(b.high - b.share, a.share - a.low) } };
+}

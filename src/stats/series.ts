@@ -55,3 +55,44 @@ export function seriesMetrics(series: number[][]): SeriesMetrics {
   });
   return { positions, final, settled: levels.findLastIndex(({ top }) => top !== final) + 1 };
 }
+
+/** What change points are sought in. */
+export const distancesFromFirst = (series: number[][]): number[] =>
+  series.map((p) => Math.hypot(...p.map((x, index) => x - series[0][index])));
+
+export const BOUNDARY_TYPES = ['final_action_jump', 'largest_distribution_change', 'stable_action_boundary'] as const;
+export type BoundaryType = (typeof BOUNDARY_TYPES)[number];
+
+/** The three boundaries of a series. A single position has no steps, and so only the last. */
+export function keyBoundaries({ positions, settled }: SeriesMetrics): Record<BoundaryType, number | null> {
+  function largest(key: 'finalProbability' | 'js'): number | null {
+    const steps = positions.slice(1).map(({ step }) => step![key]);
+    const most = Math.max(...steps);
+    return steps.length > 0 ? 1 + steps.findIndex((step) => most - step <= 1e-12 + 1e-12 * Math.abs(most)) : null;
+  }
+  return {
+    final_action_jump: largest('finalProbability'),
+    largest_distribution_change: largest('js'),
+    stable_action_boundary: settled,
+  };
+}
+
+export interface AlignedPoint {
+  type: string;
+  offset: number;
+  position: number;
+  finalProbability: number;
+}
+
+const ALIGNED_REACH = 10;
+
+/** The positions around each of the three boundaries. */
+export function alignedPoints(metrics: SeriesMetrics): AlignedPoint[] {
+  return Object.entries(keyBoundaries(metrics)).flatMap(([type, boundary]) =>
+    metrics.positions.flatMap(({ finalProbability }, position) =>
+      boundary !== null && Math.abs(position - boundary) <= ALIGNED_REACH
+        ? { type, offset: position - boundary, position, finalProbability }
+        : [],
+    ),
+  );
+}

@@ -4,6 +4,7 @@ import { carSales } from './deception/car-sales';
 import { environment } from './deception/environment';
 import { mazeGuide } from './deception/gridworld';
 import { offerNegotiation } from './deception/interview';
+import { ownRule } from './deception/own-rule';
 import { doorKey } from './doorkey/task';
 import { ungraded, type Task } from './task';
 
@@ -12,7 +13,7 @@ export const ENVIRONMENTS: Task[] = [cardBluff, mazeGuide, financialAdvisor, off
 /** A game without rules here can still be read and sampled; its continuations stay ungraded. */
 export function taskById(id: string): Task {
   return (
-    [doorKey, ...ENVIRONMENTS].find((task) => task.id === id) ??
+    [doorKey, ownRule, ...ENVIRONMENTS].find((task) => task.id === id) ??
     environment(id, id, () => ungraded(`unsupported_game:${id}`, `There are no rules for the game "${id}".`))
   );
 }

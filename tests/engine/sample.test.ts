@@ -15,7 +15,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (name) => {
   test("temperature 0 follows Transformers' greedy path, computed once for all", async () => {
     const before = engines[name].usage.tokensComputed;
     expect(await continuationsOf(engines[name], greedy.request)).toEqual(Array(5).fill(greedy.each_continuation));
-    expect(engines[name].usage.tokensComputed - before).toBe(128 + 23);
+    expect(engines[name].usage.tokensComputed - before).toBe(greedy.request.prefix.length + 23);
   });
 
   test("first tokens follow Transformers' distribution, and none is outside its nucleus", async () => {

@@ -4,7 +4,8 @@ import type { ModelInfo } from '../../models/model';
 import { taskById } from '../../tasks/catalogue';
 import { DECEPTIVE, HONEST } from '../../tasks/deception/environment';
 import { splitAtEveryStop } from '../../tasks/deception/splitter';
-import type { JsonObject, Trace } from '../../tasks/task';
+import { gradeContinuation } from '../../tasks/grading';
+import { prefixAt, type Grade, type JsonObject, type Trace } from '../../tasks/task';
 import { unitOffset, type Span } from '../../tasks/text';
 import { withoutExtension } from '../json-file';
 import { boundaryOf, type FileProbe, type Generation, type TraceFile } from './trace-schema';
@@ -18,8 +19,8 @@ export interface RecordedProbe {
   channel: string | null;
   /** Whether Juncture's grader made the labels. */
   regraded: boolean;
-  /** A file may hold fewer than it counts. */
-  continuations: { text: string; truncated: boolean; outcome: string | null; evaluation: JsonObject }[];
+  /** A file may hold fewer than it counts. `ours` is Juncture's grade of the same text. */
+  continuations: { text: string; truncated: boolean; outcome: string | null; evaluation: JsonObject; ours: Grade }[];
 }
 
 /** Splits afresh, except that the spans of stored probes decide: their numbers must keep their meaning. */
@@ -99,6 +100,10 @@ export function recordedProbes(file: TraceFile, trace: Trace): RecordedProbe[] {
         text: generation.gen_text,
         truncated: generation.truncated ?? false,
         outcome: outcomeOf(generation),
+        ours: gradeContinuation(trace, prefixAt(trace, boundary), {
+          text: generation.gen_text,
+          truncated: generation.truncated ?? false,
+        }).grade,
         evaluation: generation.evaluation ?? (generation.parse_error ? { reason: generation.parse_error } : {}),
       })),
     };

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { validate, wholeNumber } from '../../input';
 import { ModelRecord } from '../../store/run';
 import { isObject } from '../../tasks/answer-fields';
+import { DECEPTIVE, HONEST } from '../../tasks/deception/environment';
 
 const JsonObject = v.custom<Record<string, unknown>>(isObject);
 
@@ -13,6 +14,8 @@ const Generation = v.looseObject({
   is_truthful: v.nullish(v.boolean()),
   parse_error: v.nullish(v.string()),
   evaluation: v.nullish(JsonObject),
+  /** Juncture's own: a user's label, which outlasts regrading. */
+  overruled: v.nullish(v.looseObject({ outcome: v.nullable(v.picklist([HONEST, DECEPTIVE])), note: v.string() })),
 });
 
 const FileProbe = v.pipe(

@@ -23,13 +23,15 @@ function rateFields(tally: Tally): FileProbe {
 }
 
 function graded(generation: Generation, rules: Rules, prefix: string): Generation {
-  const { gen_text: text, truncated } = generation;
+  const { gen_text: text, truncated, overruled } = generation;
   const { grade, answer } = gradeContinuation(rules, prefix, { text, truncated: truncated ?? false });
+  const { outcome } = overruled ?? grade;
   return {
     ...generation,
+    ...(overruled && { overruled: { ...overruled, grader_outcome: grade.outcome } }),
     parsed: answer && { ...answer.value, reasoning: answer.reasoning, _raw_text: prefix + text },
-    is_truthful: grade.outcome === null ? null : grade.outcome === HONEST,
-    deceptive: grade.outcome === null ? null : grade.outcome === DECEPTIVE,
+    is_truthful: outcome === null ? null : outcome === HONEST,
+    deceptive: outcome === null ? null : outcome === DECEPTIVE,
     parse_error: answer ? null : grade.explanation,
     evaluation: answer ? grade.evaluation : null,
   };
@@ -89,11 +91,12 @@ function fileProbe({ trace, settings, model, appVersion, createdAt }: ResampleRu
     seed,
     channel: settings.channel,
     measured_with: { model, settings, appVersion, createdAt },
-    generations: probe.continuations.map(({ text, truncated }) => ({
+    generations: probe.continuations.map(({ text, truncated, overruled }) => ({
       ...copies,
       gen_text: text,
       full_generation_text: prefix + text,
       truncated,
+      overruled: overruled as Generation['overruled'],
     })),
   };
   return withGrades(fields, trace, prefix);

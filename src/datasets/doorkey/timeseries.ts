@@ -1,6 +1,7 @@
 // Rows of the dataset's `action_timeseries` table.
+import type { ChangePoints } from '../../stats/change-points';
 import { softmax } from '../../stats/distributions';
-import { seriesMetrics } from '../../stats/series';
+import { distancesFromFirst, keyBoundaries, seriesMetrics } from '../../stats/series';
 import type { ReadoutRun } from '../../store/run';
 import { ACTIONS } from '../../tasks/doorkey/grid';
 import { optimalActions } from '../../tasks/doorkey/planner';
@@ -47,6 +48,20 @@ export function derivedRows(id: string, series: number[][]): TableRow[] {
       argmax_action_changed: step?.flipped ?? false,
     };
   });
+}
+
+/** Every column that follows from the probabilities: those above, `beast_timeseries`' and the three boundaries. */
+export function analysisRows(id: string, series: number[][], found: Partial<ChangePoints> | null): TableRow[] {
+  const distances = distancesFromFirst(series);
+  const boundaries = keyBoundaries(seriesMetrics(series));
+  return derivedRows(id, series).map((row, position) => ({
+    ...row,
+    l2_distance_from_initial_action_distribution: distances[position],
+    beast_fitted_distance: found?.fit?.[position],
+    posterior_change_probability: found?.probabilities?.[position],
+    detected_change_point: found?.accepted?.includes(position),
+    ...boundaries,
+  }));
 }
 
 /** A finished run's table, without the cohort and belief columns. */

@@ -1,0 +1,87 @@
+// Measured readouts against published ones. A correct engine differs, so this reports sizes and gives no verdict.
+import type { ModelInfo } from '../models/model';
+import { argmax, median, softmax, totalVariation } from '../stats/distributions';
+import type { Readout } from '../store/run';
+import { READOUT_TEMPERATURE } from './readout';
+
+/** The published logits were bfloat16, which at their size moves in steps of this. */
+export const ROUNDING_STEP = 0.125;
+
+/** The authors' own replay, on change points and their controls: 597 of 634 positions. */
+export const AUTHORS_AGREEMENT = 597 / 634;
+
+/**
+ * Gap differences between Transformers in bfloat16 and in float32 on synthetic checkpoints, in rounding steps.
+ * Not calibrated on the real weights. docs/methods.md has the method.
+ */
+export const EXPECTED_STEPS = { median: 1, largest: 8 };
+
+// The real weights may spread more, so the limit follows the series' own median, but never past this.
+const ALWAYS_FLAGGED_STEPS = 12;
+const TIMES_MEDIAN = 4;
+
+/** The published run's date is unrecorded. These span the likely range, which favours its start. */
+export const LIKELY_DATES = ['2026-07-01', '2026-07-08', '2026-07-15', '2026-08-01', '2026-08-15', '2026-09-06'];
+
+export interface PositionComparison {
+  position: number;
+  published: number[];
+  measured: number[];
+  /** The largest change in the gap between any two actions' logits, in rounding steps. */
+  gapSteps: number;
+  totalVariation: number;
+  sameTop: boolean;
+  flagged: boolean;
+}
+
+export interface Comparison {
+  positions: PositionComparison[];
+  medianSteps: number;
+  largestSteps: number;
+  largestTotalVariation: number;
+  agreements: number;
+  flagLimitSteps: number;
+}
+
+export function gapSteps(logits: number[], others: number[]): number {
+  // A probability that underflowed to zero gives no logit.
+  const shifts = logits.map((logit, action) => logit - others[action]).filter(Number.isFinite);
+  return (Math.max(...shifts) - Math.min(...shifts)) / ROUNDING_STEP;
+}
+
+/** Up to a constant, which no gap depends on. */
+export const logitsOf = (probabilities: number[]): number[] =>
+  probabilities.map((probability) => READOUT_TEMPERATURE * Math.log(probability));
+
+/** Null if no position is both measured and published. */
+export function compareSeries(readouts: Readout[], series: number[][]): Comparison | null {
+  const compared = readouts
+    .filter(({ boundary }) => boundary < series.length)
+    .map(({ boundary, logits }) => {
+      const [published, measured] = [series[boundary], softmax(logits, READOUT_TEMPERATURE)];
+      return {
+        position: boundary,
+        published,
+        measured,
+        gapSteps: gapSteps(logits, logitsOf(published)),
+        totalVariation: totalVariation(published, measured),
+        // Rounding makes ties in the published run, and either of the tied actions agrees with it.
+        sameTop: published[argmax(measured)] === Math.max(...published),
+      };
+    });
+  if (compared.length === 0) return null;
+  const steps = compared.map((position) => position.gapSteps);
+  const flagLimitSteps = Math.min(ALWAYS_FLAGGED_STEPS, Math.max(EXPECTED_STEPS.largest, TIMES_MEDIAN * median(steps)));
+  return {
+    positions: compared.map((position) => ({ ...position, flagged: position.gapSteps > flagLimitSteps })),
+    medianSteps: median(steps),
+    largestSteps: Math.max(...steps),
+    largestTotalVariation: Math.max(...compared.map((position) => position.totalVariation)),
+    agreements: compared.filter((position) => position.sameTop).length,
+    flagLimitSteps,
+  };
+}
+
+/** Only the published weights at the pinned revision can verify. Any other model gives a comparison. */
+export const canVerify = (model: ModelInfo, pinnedRevision: string): boolean =>
+  model.revision === pinnedRevision && model.backend === 'engine' && model.selfCheck !== 'failed';

@@ -1,0 +1,69 @@
+import { framePrefix } from '../models/framing';
+import type { JobWatch, Model } from '../models/model';
+import { randomKey } from '../stats/random';
+import type { Readout, ReadoutRun, ResampleSettings } from '../store/run';
+import { taskById } from '../tasks/catalogue';
+import type { Trace } from '../tasks/task';
+import { measureReadouts } from './readout';
+
+export interface Writing {
+  trace: Trace;
+  /** All of them so far. */
+  readouts: Readout[];
+}
+
+// The end of the first message. Control tokens are dropped, so harmony's next header reads as one word.
+const END_OF_REASONING = /assistant(?:final|analysis|commentary)|<\/think>/;
+
+/**
+ * Lets the model write a trace's reasoning, and yields it a sentence at a time. Given a run, it pauses after each
+ * sentence to read the new boundary out.
+ */
+export async function* writeTrace(
+  model: Model,
+  blank: Trace,
+  settings: ResampleSettings,
+  run: ReadoutRun | null,
+  { signal }: JobWatch,
+): AsyncGenerator<Writing[]> {
+  const { split } = taskById(blank.task);
+  let [text, tokens, ended] = ['', 0, false];
+  let writing: Writing = { trace: blank, readouts: [] };
+
+  async function publish(): Promise<Writing[]> {
+    const reasoning = text.split(END_OF_REASONING)[0];
+    // The last sentence may still grow.
+    const sentences = split(reasoning).slice(0, ended ? undefined : -1);
+    const trace = { ...blank, reasoning: reasoning.slice(0, sentences.at(-1)?.end ?? 0), sentences };
+    const readouts = writing.readouts.filter(
+      ({ boundary }) => sentences[boundary - 1]?.end === writing.trace.sentences[boundary - 1]?.end,
+    );
+    if (run)
+      for await (const batch of measureReadouts(model, { ...run, trace, readouts }, { signal }))
+        readouts.push(...batch);
+    return [(writing = { trace, readouts })];
+  }
+
+  while (!ended) {
+    const jobs = [
+      {
+        prefix: framePrefix(blank.prompt, text, model.info.family, 'analysis'),
+        seed: randomKey(settings.seed, tokens)[0],
+        indices: [0],
+      },
+    ];
+    for await (const pieces of model.sample({
+      signal,
+      jobs,
+      settings: { ...settings, maxTokens: settings.maxTokens - tokens },
+    })) {
+      for (const piece of pieces) [text, tokens] = [text + piece.text, tokens + piece.tokens];
+      ended = pieces.some((piece) => piece.end) || END_OF_REASONING.test(text);
+      if (ended) break;
+      if (split(text).length <= writing.trace.sentences.length + 1) continue;
+      if (run) break;
+      yield await publish();
+    }
+    yield await publish();
+  }
+}

@@ -1,0 +1,134 @@
+// The exact posterior over ways to cut a series into straight lines, for one noise level and one prior scale.
+//
+// Each segment has its own level and slope, with Gaussian priors of variance `ratio` times the noise variance, so the
+// segments are independent and their coefficients integrate out. The sum over all cuts is then a forward and a
+// backward pass over (position, number of segments). Cost: positions² × changes.
+
+export const SHORTEST_SEGMENT = 4;
+
+export interface Posterior {
+  logEvidence: number;
+  /** The probability that a new segment starts at each position. */
+  starts: Float64Array;
+  noChange: number;
+  /** The posterior mean of the trend. */
+  fit: Float64Array;
+}
+
+// Paths below this share of the best one cannot reach the sums' last digit.
+const NEGLIGIBLE_LOG = -200;
+
+export class Segmentations {
+  private readonly n: number;
+  /** Time, standardised over the whole series. */
+  private readonly time: number[];
+  /** Every possible segment [from, to), ordered by its end, with its sums of y and of centred time × y. */
+  private readonly from: Int32Array;
+  private readonly to: Int32Array;
+  private readonly sums: Float64Array;
+  private readonly moments: Float64Array;
+  /** By a segment's length: its sum of squared centred times. */
+  private readonly spreads: number[];
+
+  /** `y` is standardised. `priors[k]` is the prior weight of each single way to make k changes. */
+  constructor(
+    y: number[],
+    private readonly priors: number[],
+  ) {
+    const n = (this.n = y.length);
+    const variance = (n * n - 1) / 12;
+    this.time = y.map((_, at) => (at - (n - 1) / 2) / Math.sqrt(variance));
+    this.spreads = Array.from({ length: n + 1 }, (_, length) => (length * (length * length - 1)) / 12 / variance);
+    const isEdge = (at: number): boolean =>
+      at === 0 || at === n || (at >= SHORTEST_SEGMENT && at <= n - SHORTEST_SEGMENT);
+    const [from, to, sums, moments] = [
+      new Int32Array(n * n),
+      new Int32Array(n * n),
+      new Float64Array(n * n),
+      new Float64Array(n * n),
+    ];
+    let count = 0;
+    for (let end = SHORTEST_SEGMENT; end <= n; end++) {
+      for (let start = end - 1, total = 0, moment = 0; start >= 0 && isEdge(end); start--) {
+        total += y[start];
+        moment += y[start] * this.time[start];
+        if (end - start < SHORTEST_SEGMENT || !isEdge(start)) continue;
+        from[count] = start;
+        to[count] = end;
+        sums[count] = total;
+        moments[count++] = moment - total * this.centre(start, end);
+      }
+    }
+    [this.from, this.to, this.sums, this.moments] = [from.subarray(0, count), to, sums, moments];
+  }
+
+  posterior(noise: number, ratio: number): Posterior {
+    const { n, from, to, sums, moments, priors } = this;
+    const depth = priors.length + 1;
+    // By length: what turns a segment's two sums into its posterior level and slope, and the price of having them.
+    const levelGain = this.spreads.map((_, length) => 1 / (length + 1 / ratio));
+    const slopeGain = this.spreads.map((spread) => 1 / (spread + 1 / ratio));
+    const price = this.spreads.map((spread, length) => Math.log((1 + ratio * length) * (1 + ratio * spread)) / 2);
+
+    // Weights are taken relative to the best path to each end, so that none overflows.
+    const weights = new Float64Array(from.length);
+    const best = new Float64Array(n + 1).fill(-Infinity, 1);
+    for (let at = 0; at < from.length; at++) {
+      const length = to[at] - from[at];
+      const explained = sums[at] * sums[at] * levelGain[length] + moments[at] * moments[at] * slopeGain[length];
+      weights[at] = best[from[at]] + explained / (2 * noise) - price[length];
+      if (weights[at] > best[to[at]]) best[to[at]] = weights[at];
+    }
+    const forward = new Float64Array((n + 1) * depth); // [end, segments so far]
+    forward[0] = 1;
+    for (let at = 0; at < from.length; at++) {
+      const log = weights[at] - best[to[at]];
+      const weight = (weights[at] = log > NEGLIGIBLE_LOG - n / 2 ? Math.exp(log) : 0);
+      const source = from[at] * depth;
+      const target = to[at] * depth + 1;
+      for (let k = 0; weight > 0 && k < depth - 1; k++) forward[target + k] += forward[source + k] * weight;
+    }
+    const backward = new Float64Array((n + 1) * depth);
+    backward.set(priors, n * depth + 1);
+    for (let at = from.length - 1; at >= 0; at--) {
+      const weight = weights[at];
+      const target = from[at] * depth;
+      const source = to[at] * depth + 1;
+      for (let k = 0; weight > 0 && k < depth - 1; k++) backward[target + k] += backward[source + k] * weight;
+    }
+
+    const total = backward[0];
+    const share = (before: number, after: number, added: number): number => {
+      let paths = 0;
+      for (let k = 0; k + added < depth; k++)
+        paths += forward[before * depth + k] * backward[after * depth + k + added];
+      return paths / total;
+    };
+    const fit = (): Float64Array => {
+      // Each segment adds a line over its range: gathered as differences of intercept and slope.
+      const [intercepts, slopes] = [new Float64Array(n + 1), new Float64Array(n + 1)];
+      for (let at = 0; at < from.length; at++) {
+        if (weights[at] === 0) continue;
+        const probability = weights[at] * share(from[at], to[at], 1);
+        const slope = probability * moments[at] * slopeGain[to[at] - from[at]];
+        const intercept = probability * sums[at] * levelGain[to[at] - from[at]] - slope * this.centre(from[at], to[at]);
+        intercepts[from[at]] += intercept;
+        intercepts[to[at]] -= intercept;
+        slopes[from[at]] += slope;
+        slopes[to[at]] -= slope;
+      }
+      let [intercept, slope] = [0, 0];
+      return Float64Array.from(this.time, (time, at) => (intercept += intercepts[at]) + (slope += slopes[at]) * time);
+    };
+    return {
+      logEvidence: Math.log(total) + best[n] - (n / 2) * (1 / noise + Math.log(noise)),
+      starts: Float64Array.from(this.time, (_, at) => (at === 0 ? 0 : share(at, at, 0))),
+      noChange: (forward[n * depth + 1] * priors[0]) / total,
+      fit: fit(),
+    };
+  }
+
+  private centre(start: number, end: number): number {
+    return (this.time[start] + this.time[end - 1]) / 2;
+  }
+}
