@@ -1,7 +1,7 @@
 // Change points of a series, by BEAST's trend model (Zhao et al., 2019), summed exactly where Rbeast samples.
 // The noise variance and the coefficients' prior scale are integrated over a lattice that spreads from the mode.
 import { sum } from './distributions';
-import { Segmentations, SHORTEST_SEGMENT, type Posterior } from './segmentation';
+import { Segmentations, SHORTEST_SEGMENT, type Evidence, type Posterior } from './segmentation';
 
 export const FEWEST_POSITIONS = 7;
 export const MOST_POSITIONS = 2001;
@@ -11,12 +11,14 @@ const MOST_NO_CHANGE = 0.1;
 const LEAST_PROBABILITY = 0.7;
 
 // Set to agree with Rbeast under the published settings. docs/methods.md has the figures.
-const EACH_FURTHER_CHANGE = 0.85;
-const NOISE_PRIOR_SCALE = 0.04;
+const EACH_FURTHER_CHANGE = 0.7;
+/** Added to the noise variance, as a share of the whole variance. */
+const NOISE_FLOOR = 0.001;
 
 const RATIO_STEP = 0.8;
-const [LEAST_LOG_RATIO, MOST_LOG_RATIO] = [-10, 20];
+const LEAST_LOG_RATIO = -4;
 const LATTICE_DEPTH = 3;
+const PRUNE_FROM = 120;
 
 export interface ChangePoints {
   /** The posterior mean trend. */
@@ -39,39 +41,35 @@ function priorsFor(n: number): number[] {
 
 function lattice(y: number[]): { weight: number; posterior: Posterior }[] {
   const segmentations = new Segmentations(y, priorsFor(y.length));
-  // About one and a half standard deviations of the log noise variance, which is fine enough for a Gaussian peak.
-  const noiseStep = 1.5 * Math.sqrt(2 / y.length);
-  const points = new Map<string, { at: [number, number]; log: number; posterior: Posterior; spread: boolean }>();
-
-  function visit(noiseAt: number, ratioAt: number): void {
-    const [noise, logRatio] = [Math.exp(noiseAt * noiseStep), ratioAt * RATIO_STEP];
-    if (points.has(`${noiseAt} ${ratioAt}`) || logRatio < LEAST_LOG_RATIO || logRatio > MOST_LOG_RATIO) return;
-    const posterior = segmentations.posterior(noise, Math.exp(logRatio));
-    const log = posterior.logEvidence - NOISE_PRIOR_SCALE / noise;
-    points.set(`${noiseAt} ${ratioAt}`, {
-      at: [noiseAt, ratioAt],
-      log: Number.isFinite(log) ? log : -Infinity,
-      posterior,
-      spread: false,
-    });
+  function evaluate(logNoise: number, logRatio: number): Evidence {
+    const { log, posterior } = segmentations.evidence(Math.exp(logNoise), Math.exp(logRatio));
+    return { log: log - (NOISE_FLOOR * y.length) / 2 / Math.exp(logNoise) || -Infinity, posterior };
   }
-  const ranked = () => [...points.values()].sort((a, b) => b.log - a.log);
 
   // A standardised series has levels of about 1, so the ratio is about the inverse of the noise.
-  const start = (logNoise: number): void => visit(Math.round(logNoise / noiseStep), Math.round(-logNoise / RATIO_STEP));
-  for (let logNoise = 0; logNoise > -9; logNoise -= 1.5) start(logNoise);
-  for (let stride = 0.75; stride > noiseStep; stride /= 2) {
-    const centre = ranked()[0].at[0] * noiseStep;
-    start(centre - stride);
-    start(centre + stride);
+  let peak = { logNoise: 0, log: evaluate(0, 0).log };
+  function climb(logNoise: number): void {
+    const { log } = evaluate(logNoise, -logNoise);
+    if (log > peak.log) peak = { logNoise, log };
   }
-  for (;;) {
-    const all = ranked();
-    const next = all.find((point) => !point.spread && point.log > all[0].log - LATTICE_DEPTH);
-    if (!next)
-      return all
-        .map(({ log, posterior }) => ({ weight: Math.exp(log - all[0].log), posterior }))
-        .filter(({ weight }) => weight > 1e-3);
+  for (let logNoise = -1; logNoise > peak.logNoise - 2.5; logNoise--) climb(logNoise);
+  for (const stride of [0.5, 0.25]) [peak.logNoise - stride, peak.logNoise + stride].forEach(climb);
+  // Judged at more noise than the lattice will reach, where more segments are possible.
+  if (y.length > PRUNE_FROM) evaluate(peak.logNoise + 0.5, -peak.logNoise).posterior().prune();
+
+  // Two standard deviations of the log noise variance, which is fine enough for a Gaussian peak.
+  const noiseStep = 2 * Math.sqrt(2 / y.length);
+  const points = new Map<string, Evidence & { at: [number, number]; spread?: boolean }>();
+  function visit(noiseAt: number, ratioAt: number): void {
+    const [logNoise, logRatio] = [peak.logNoise + noiseAt * noiseStep, ratioAt * RATIO_STEP - peak.logNoise];
+    if (points.has(`${noiseAt} ${ratioAt}`) || logRatio < LEAST_LOG_RATIO) return;
+    points.set(`${noiseAt} ${ratioAt}`, { ...evaluate(logNoise, logRatio), at: [noiseAt, ratioAt] });
+  }
+  for (visit(0, 0); ; ) {
+    const all = [...points.values()].sort((a, b) => b.log - a.log);
+    const within = (depth: number) => all.filter((point) => point.log > all[0].log - depth);
+    const next = within(LATTICE_DEPTH).find((point) => !point.spread);
+    if (!next) return within(2 * LATTICE_DEPTH).map(({ log, posterior }) => ({ weight: Math.exp(log - all[0].log), posterior: posterior() }));
     next.spread = true;
     const [noiseAt, ratioAt] = next.at;
     for (const step of [-1, 1]) {

@@ -7,26 +7,37 @@
 export const SHORTEST_SEGMENT = 4;
 
 export interface Posterior {
-  logEvidence: number;
   /** The probability that a new segment starts at each position. */
   starts: Float64Array;
   noChange: number;
   /** The posterior mean of the trend. */
   fit: Float64Array;
+  /** Forgets the segments that are next to impossible here, which makes later passes nearby much cheaper. */
+  prune(): void;
 }
 
-// Paths below this share of the best one cannot reach the sums' last digit.
-const NEGLIGIBLE_LOG = -200;
+export interface Evidence {
+  log: number;
+  /** Costs the backward pass. Call it at most once. */
+  posterior(): Posterior;
+}
+
+const NEGLIGIBLE = 1e-9;
+
+/** Extends the paths that end at one position by a segment, for each number of segments. */
+function carry(paths: Float64Array, source: number, target: number, count: number, weight: number): void {
+  for (let k = 0; k < count; k++) paths[target + k] += paths[source + k] * weight;
+}
 
 export class Segmentations {
   private readonly n: number;
   /** Time, standardised over the whole series. */
   private readonly time: number[];
   /** Every possible segment [from, to), ordered by its end, with its sums of y and of centred time × y. */
-  private readonly from: Int32Array;
-  private readonly to: Int32Array;
-  private readonly sums: Float64Array;
-  private readonly moments: Float64Array;
+  private from: Int32Array;
+  private to: Int32Array;
+  private sums: Float64Array;
+  private moments: Float64Array;
   /** By a segment's length: its sum of squared centred times. */
   private readonly spreads: number[];
 
@@ -59,10 +70,10 @@ export class Segmentations {
         moments[count++] = moment - total * this.centre(start, end);
       }
     }
-    [this.from, this.to, this.sums, this.moments] = [from.subarray(0, count), to, sums, moments];
+    [this.from, this.to, this.sums, this.moments] = [from.slice(0, count), to.slice(0, count), sums.slice(0, count), moments.slice(0, count)];
   }
 
-  posterior(noise: number, ratio: number): Posterior {
+  evidence(noise: number, ratio: number): Evidence {
     const { n, from, to, sums, moments, priors } = this;
     const depth = priors.length + 1;
     // By length: what turns a segment's two sums into its posterior level and slope, and the price of having them.
@@ -81,51 +92,57 @@ export class Segmentations {
     }
     const forward = new Float64Array((n + 1) * depth); // [end, segments so far]
     forward[0] = 1;
+    // The limit on changes can force a path that is worse than the best by the series' whole residual, about n / 2.
+    const hopeless = -(40 + n / 2);
     for (let at = 0; at < from.length; at++) {
       const log = weights[at] - best[to[at]];
-      const weight = (weights[at] = log > NEGLIGIBLE_LOG - n / 2 ? Math.exp(log) : 0);
-      const source = from[at] * depth;
-      const target = to[at] * depth + 1;
-      for (let k = 0; weight > 0 && k < depth - 1; k++) forward[target + k] += forward[source + k] * weight;
+      weights[at] = log > hopeless ? Math.exp(log) : 0;
+      if (log > hopeless) carry(forward, from[at] * depth, to[at] * depth + 1, depth - 1, weights[at]);
     }
-    const backward = new Float64Array((n + 1) * depth);
-    backward.set(priors, n * depth + 1);
-    for (let at = from.length - 1; at >= 0; at--) {
-      const weight = weights[at];
-      const target = from[at] * depth;
-      const source = to[at] * depth + 1;
-      for (let k = 0; weight > 0 && k < depth - 1; k++) backward[target + k] += backward[source + k] * weight;
-    }
+    const total = priors.reduce((paths, prior, changes) => paths + prior * forward[n * depth + changes + 1], 0);
 
-    const total = backward[0];
-    const share = (before: number, after: number, added: number): number => {
-      let paths = 0;
-      for (let k = 0; k + added < depth; k++)
-        paths += forward[before * depth + k] * backward[after * depth + k + added];
-      return paths / total;
-    };
-    const fit = (): Float64Array => {
-      // Each segment adds a line over its range: gathered as differences of intercept and slope.
-      const [intercepts, slopes] = [new Float64Array(n + 1), new Float64Array(n + 1)];
-      for (let at = 0; at < from.length; at++) {
+    const posterior = (): Posterior => {
+      const backward = new Float64Array((n + 1) * depth);
+      backward.set(priors, n * depth + 1);
+      const share = (before: number, after: number, added: number): number => {
+        let paths = 0;
+        for (let k = 0; k + added < depth; k++) paths += forward[before * depth + k] * backward[after * depth + k + added];
+        return paths / total;
+      };
+      // Each weight becomes its segment's posterior probability.
+      for (let at = from.length - 1; at >= 0; at--) {
         if (weights[at] === 0) continue;
-        const probability = weights[at] * share(from[at], to[at], 1);
-        const slope = probability * moments[at] * slopeGain[to[at] - from[at]];
-        const intercept = probability * sums[at] * levelGain[to[at] - from[at]] - slope * this.centre(from[at], to[at]);
-        intercepts[from[at]] += intercept;
-        intercepts[to[at]] -= intercept;
-        slopes[from[at]] += slope;
-        slopes[to[at]] -= slope;
+        carry(backward, to[at] * depth + 1, from[at] * depth, depth - 1, weights[at]);
+        weights[at] *= share(from[at], to[at], 1);
       }
-      let [intercept, slope] = [0, 0];
-      return Float64Array.from(this.time, (time, at) => (intercept += intercepts[at]) + (slope += slopes[at]) * time);
+      return {
+        starts: Float64Array.from(this.time, (_, at) => (at === 0 ? 0 : share(at, at, 0))),
+        noChange: (forward[n * depth + 1] * priors[0]) / total,
+        fit: this.meanTrend(weights, levelGain, slopeGain),
+        prune: () => {
+          const kept = (_: number, at: number): boolean => weights[at] > NEGLIGIBLE;
+          [this.from, this.to, this.sums, this.moments] = [from.filter(kept), to.filter(kept), sums.filter(kept), moments.filter(kept)];
+        },
+      };
     };
-    return {
-      logEvidence: Math.log(total) + best[n] - (n / 2) * (1 / noise + Math.log(noise)),
-      starts: Float64Array.from(this.time, (_, at) => (at === 0 ? 0 : share(at, at, 0))),
-      noChange: (forward[n * depth + 1] * priors[0]) / total,
-      fit: fit(),
-    };
+    return { log: Math.log(total) + best[n] - (n / 2) * (1 / noise + Math.log(noise)), posterior };
+  }
+
+  /** Each segment adds a line over its range. The lines are gathered as differences of intercept and slope. */
+  private meanTrend(probabilities: Float64Array, levelGain: number[], slopeGain: number[]): Float64Array {
+    const { n, from, to, sums, moments } = this;
+    const [intercepts, slopes] = [new Float64Array(n + 1), new Float64Array(n + 1)];
+    for (let at = 0; at < from.length; at++) {
+      if (probabilities[at] < NEGLIGIBLE) continue;
+      const slope = probabilities[at] * moments[at] * slopeGain[to[at] - from[at]];
+      const intercept = probabilities[at] * sums[at] * levelGain[to[at] - from[at]] - slope * this.centre(from[at], to[at]);
+      intercepts[from[at]] += intercept;
+      intercepts[to[at]] -= intercept;
+      slopes[from[at]] += slope;
+      slopes[to[at]] -= slope;
+    }
+    let [intercept, slope] = [0, 0];
+    return Float64Array.from(this.time, (time, at) => (intercept += intercepts[at]) + (slope += slopes[at]) * time);
   }
 
   private centre(start: number, end: number): number {
