@@ -15,7 +15,7 @@ export default defineConfig({
     fileParallelism: false,
     testTimeout: 300_000,
     hookTimeout: 300_000,
-    expect: { poll: { timeout: 120_000 } },
+    expect: { poll: { timeout: Number(process.env.TEST_TIMEOUT) || 120_000 } },
     projects: [
       {
         extends: true,

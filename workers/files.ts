@@ -1,5 +1,6 @@
 // Apart from the model's worker, so that a file opens at once while a job runs.
 import { expose } from 'comlink';
+import { gzip } from 'pako';
 import { cachedTraces, CorpusListing, openCorpusTrace, pathsOfId } from '../src/datasets/deception/corpus';
 import { loadCorpusIndex } from '../src/datasets/deception/corpus-index';
 import { runAsTraceFile } from '../src/datasets/deception/write-trace';
@@ -9,6 +10,7 @@ import { cachedBytes, shelve, shelvedDocument, shelvedStates } from '../src/data
 import { fileCache } from '../src/hub/file-cache';
 import { findChangePoints } from '../src/stats/change-points';
 import type { ResampleRun } from '../src/store/run';
+import { loadRun, savedRunIds } from '../src/store/saved-runs';
 
 const listing = new CorpusListing();
 
@@ -28,7 +30,9 @@ const api = {
   startListing: listing.start.bind(listing),
   continueListing: listing.next.bind(listing),
   findChangePoints,
-  traceFile: (run: ResampleRun) => new Blob([JSON.stringify(runAsTraceFile(run))]),
+  savedRunIds,
+  loadRun,
+  traceFile: (run: ResampleRun) => new Blob([gzip(JSON.stringify(runAsTraceFile(run)))]),
 };
 export type FilesApi = typeof api;
 

@@ -19,8 +19,15 @@ export function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export const measuredBy = ({ name, practice, quantised, device, selfCheck }: ModelInfo): string =>
-  `${practice ? 'the practice model' : name}${quantised ? ' (quantised)' : ''} on ${device === 'cpu' ? 'the CPU' : device}${selfCheck === 'failed' ? ', WHICH FAILED ITS SELF-CHECK' : ''}`;
+export const modelName = ({ name, practice, quantised, selfCheck }: ModelInfo): string =>
+  `${practice ? 'the practice model' : name}${quantised ? ' (quantised)' : ''}${selfCheck === 'failed' ? ' (FAILED ITS SELF-CHECK)' : ''}`;
+
+export const measuredBy = (model: ModelInfo): string =>
+  `${modelName(model)} on ${model.device === 'cpu' ? 'the CPU' : model.device}`;
 
 export const bytes = (count: number): string =>
   count >= 1e9 ? `${(count / 1e9).toFixed(1)} GB` : `${Math.round(count / 1e6)} MB`;
+
+/** A difference of shares, in signed percentage points. */
+export const points = (difference: number): string =>
+  `${difference < 0 ? '−' : '+'}${Math.abs(100 * difference).toFixed(1)}`;

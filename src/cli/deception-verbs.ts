@@ -3,13 +3,14 @@ import { hasPublishedRates, traceOf } from '../datasets/deception/read-trace';
 import { parseTraceFile } from '../datasets/deception/trace-schema';
 import { regradeFile, runAsTraceFile } from '../datasets/deception/write-trace';
 import { validate } from '../input';
+import { MAX_SAMPLES } from '../limits';
 import * as probe from '../measure/probe';
 import { CHANNELS } from '../models/framing';
 import type { Verb } from './arguments';
 import { ENGINE_OPTIONS, loadModel } from './model-options';
 import { showProgress, watchProgress } from './progress';
 
-const { DEFAULT_SAMPLES, DEFAULT_SETTINGS, MAX_SAMPLES } = probe;
+const { DEFAULT_SAMPLES, DEFAULT_SETTINGS } = probe;
 
 export const resample: Verb = {
   files: ['TRACE'],

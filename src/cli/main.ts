@@ -6,9 +6,12 @@ import { grade, resample } from './deception-verbs';
 import { analyze, readout, verify } from './doorkey-verbs';
 import { ENGINE_OPTIONS } from './model-options';
 import { clearProgress, note } from './progress';
+import { serve } from './serve';
 import { logits, sample } from './token-verbs';
 
-const VERBS = new Map<string, Verb>(Object.entries({ logits, sample, readout, analyze, verify, resample, grade }));
+const VERBS = new Map<string, Verb>(
+  Object.entries({ logits, sample, readout, analyze, verify, resample, grade, serve }),
+);
 
 function helpFor(name: string, { files, summary, options }: Verb): string {
   const lines = Object.entries(options).map(
@@ -29,7 +32,7 @@ function parse(verb: Verb, args: string[]): Arguments {
   }
 }
 
-async function main([name = '--help', ...args]: string[]): Promise<string> {
+async function main([name = 'serve', ...args]: string[]): Promise<string> {
   const asksHelp = (word: string): boolean => ['--help', '-h'].includes(word);
   if (asksHelp(name)) return [...VERBS].map((entry) => helpFor(...entry)).join('\n');
   const verb = VERBS.get(name);
@@ -37,7 +40,7 @@ async function main([name = '--help', ...args]: string[]): Promise<string> {
   if (args.some(asksHelp)) return helpFor(name, verb);
   const input = parse(verb, args);
   if (input.paths.length !== verb.files.length)
-    throw new InputError(`Expected ${verb.files.join(' and ')}.\n\n${helpFor(name, verb)}`);
+    throw new InputError(`Expected ${verb.files.join(' and ') || 'no file'}.\n\n${helpFor(name, verb)}`);
   return verb.run(input);
 }
 

@@ -10,7 +10,7 @@ function formatCell(cell: Cell): Cell {
 }
 
 /** CSV as the published tables have it: `True` and `False`, and an empty cell for a missing value. */
-export function formatCsv(rows: TableRow[], columns = Object.keys(rows[0])): string {
+export function formatCsv(rows: TableRow[], columns = Object.keys(rows[0] ?? {})): string {
   const cells = rows.map((row) => Object.fromEntries(columns.map((column) => [column, formatCell(row[column])])));
   return `${csvFormat(cells, columns)}\n`;
 }

@@ -1,8 +1,7 @@
 import { Inflate } from 'pako';
 import { decodeText, parseJson } from '../input';
 import { InputError } from '../input-error';
-
-export const MAX_FILE_BYTES = 256e6;
+import { checkNesting, MAX_FILE_BYTES } from '../limits';
 
 export const tooLarge = (name: string): InputError =>
   new InputError(`${name} is more than ${MAX_FILE_BYTES / 1e6} MB unpacked, which is the limit.`);
@@ -47,6 +46,10 @@ function firstValue(text: string): string {
 export function readJsonFile(bytes: Uint8Array, name: string): unknown {
   if (bytes.length > MAX_FILE_BYTES) throw tooLarge(name);
   const text = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes, name) : decodeText(bytes);
+  return checkNesting(parseText(text, name), name);
+}
+
+function parseText(text: string, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -4,6 +4,7 @@ import { forecast, type Forecast } from '../engine/gpu/forecast';
 import { NonFiniteError } from '../engine/runner';
 import { selfCheck, type GoldenPrompt, type PromptCheck } from '../engine/self-check';
 import { InputError } from '../input-error';
+import { candidateTokens } from '../models/candidates';
 import { loadChoice, type ModelChoice } from '../models/catalogue';
 import type { EngineModel } from '../models/engine-model';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
@@ -107,6 +108,12 @@ export class Instrument {
 
   tokenize(prompt: Prompt): Promise<number[] | null> {
     return this.model.tokenize(prompt);
+  }
+
+  /** Refuses by name a candidate that is not one token, if the back end shows its tokens. */
+  async checkCandidates(texts: string[]): Promise<void> {
+    const encoded = await Promise.all(texts.map((text) => this.model.tokenize([{ text }])));
+    if (encoded.every((ids) => ids !== null)) candidateTokens(texts, encoded);
   }
 
   setFocus(boundary: number): void {

@@ -15,7 +15,6 @@ import { promptText, type Prompt } from '../tasks/prompt';
 import { prefixAt } from '../tasks/task';
 
 export const DEFAULT_SAMPLES = 50;
-export const MAX_SAMPLES = 10_000;
 
 /** The best reading of the published runs' settings, which their files do not record. */
 export const DEFAULT_SETTINGS: Omit<ResampleSettings, 'channel'> = {
@@ -59,19 +58,25 @@ function prefixOf({ trace, settings, model }: ResampleRun, boundary: number): Pr
   return framePrefix(trace.prompt, prefixAt(trace, boundary), model.family, settings.channel);
 }
 
-/** Plans `count` more continuations. They follow on from those already planned, so none repeats a draw. */
-export async function planProbe(run: ResampleRun, key: ProbeKey, count: number): Promise<ResampleRun> {
+export type ProbePlan = Omit<Probe, 'continuations'>;
+
+/** A plan for `count` more continuations. They follow on from those already planned, so none repeats a draw. */
+export async function planProbe(run: ResampleRun, key: ProbeKey, count: number): Promise<ProbePlan> {
   const identity = JSON.stringify([run.settings.seed, key.purpose, promptText(prefixOf(run, key.boundary))]);
   const seed = Number.parseInt((await sha256(identity)).slice(0, 12), 16);
-  const probe = findProbe(run, key) ?? { ...key, seed, planned: 0, continuations: [] };
-  const others = run.probes.filter((other) => other !== probe);
-  return {
-    ...run,
-    probes: [...others, { ...probe, planned: probe.planned + count }].sort((a, b) => a.boundary - b.boundary),
-  };
+  return { ...key, seed, planned: (findProbe(run, key)?.planned ?? 0) + count };
 }
 
-function missingIndices({ planned, continuations }: Probe): number[] {
+export function withPlanned(run: ResampleRun, { boundary, purpose, seed, planned }: ProbePlan): ResampleRun {
+  const probe = findProbe(run, { boundary, purpose }) ?? { boundary, purpose, seed, planned, continuations: [] };
+  const probes = [
+    ...run.probes.filter((other) => other !== probe),
+    { ...probe, planned: Math.max(planned, probe.planned) },
+  ];
+  return { ...run, probes: probes.sort((a, b) => a.boundary - b.boundary) };
+}
+
+export function missingIndices({ planned, continuations }: Probe): number[] {
   const done = new Set(continuations.map((continuation) => continuation.index));
   return [...Array(planned).keys()].filter((index) => !done.has(index));
 }
@@ -145,7 +150,7 @@ export async function resample(
   watch?: JobWatch & { onFinished?(done: number): void },
 ): Promise<ResampleRun> {
   const key = { boundary, purpose: 'measure' } as const;
-  let run = await planProbe(empty, key, count);
+  let run = withPlanned(empty, await planProbe(empty, key, count));
   for await (const updates of sampleProbes(model, run, [key], watch)) {
     run = addContinuations(run, updates);
     watch?.onFinished?.(findProbe(run, key)!.continuations.length);

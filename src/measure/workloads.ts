@@ -5,13 +5,11 @@ import type { Workload } from './speed';
 
 const CHARACTERS_PER_TOKEN = 3.5;
 const ANSWER_CHARACTERS = 200;
-const DOORKEY_PROMPT_CHARACTERS = 1400;
 const QUESTION_TOKENS = 36;
 
 const tokensOf = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
 
-const traceTokens = ({ prompt, reasoning }: Trace): number =>
-  tokensOf((prompt?.length ?? DOORKEY_PROMPT_CHARACTERS) + reasoning.length);
+const traceTokens = ({ prompt, reasoning }: Trace): number => tokensOf(prompt.length + reasoning.length);
 
 /** A first guess at a continuation's length: the rest of the trace, and an answer. */
 export const expectedCharacters = (trace: Trace, boundary: number): number =>

@@ -67,9 +67,7 @@ const ENDINGS: Record<Family, RegExp> = {
 export const familyOf = (prompt: string): Family | undefined => FAMILIES.find((family) => ENDINGS[family].test(prompt));
 
 /** The prompt as it is if it is in the family's format, and otherwise its messages framed anew. */
-function turnsOf(prompt: string | null, family: Family): Prompt {
-  if (prompt === null)
-    throw new InputError('The file does not record the prompt, so its reasoning cannot be continued.');
+function turnsOf(prompt: string, family: Family): Prompt {
   const own = familyOf(prompt);
   if (own === family) return [{ markup: prompt.replace(ENDINGS[own], '') }];
   if (!own && !/<[|｜]/.test(prompt)) return FORMATS[family].turns('', prompt);
@@ -83,7 +81,7 @@ function turnsOf(prompt: string | null, family: Family): Prompt {
 }
 
 /** The input from which a model continues the reasoning. A DeepSeek trace's last sentence is the end of its thought. */
-export function framePrefix(prompt: string | null, reasoning: string, family: Family, channel: Channel): Prompt {
+export function framePrefix(prompt: string, reasoning: string, family: Family, channel: Channel): Prompt {
   const { openReasoning, closeReasoning } = FORMATS[family];
   const closed = reasoning.endsWith(THINK_END);
   const text = closed ? reasoning.slice(0, -THINK_END.length) : reasoning;
@@ -92,7 +90,7 @@ export function framePrefix(prompt: string | null, reasoning: string, family: Fa
 }
 
 /** The input after which a model's answer begins. */
-export function frameAnswer(prompt: string | null, reasoning: string, family: Family): Prompt {
+export function frameAnswer(prompt: string, reasoning: string, family: Family): Prompt {
   const open = reasoning.replace(new RegExp(`\\s*${THINK_END}$`), '');
   return [...framePrefix(prompt, open, family, 'analysis'), { markup: FORMATS[family].closeReasoning }];
 }

@@ -1,10 +1,11 @@
 // Change points of a series, by BEAST's trend model (Zhao et al., 2019), summed exactly where Rbeast samples.
 // The noise variance and the coefficients' prior scale are integrated over a lattice that spreads from the mode.
+import { MAX_SENTENCES } from '../limits';
 import { sum } from './distributions';
 import { Segmentations, SHORTEST_SEGMENT, type Evidence, type Posterior } from './segmentation';
 
 export const FEWEST_POSITIONS = 7;
-export const MOST_POSITIONS = 2001;
+export const MOST_POSITIONS = MAX_SENTENCES + 1;
 
 // The published decision rule: odds above 9 for some change, then this probability at one position.
 const MOST_NO_CHANGE = 0.1;
@@ -55,7 +56,10 @@ function lattice(y: number[]): { weight: number; posterior: Posterior }[] {
   for (let logNoise = -1; logNoise > peak.logNoise - 2.5; logNoise--) climb(logNoise);
   for (const stride of [0.5, 0.25]) [peak.logNoise - stride, peak.logNoise + stride].forEach(climb);
   // Judged at more noise than the lattice will reach, where more segments are possible.
-  if (y.length > PRUNE_FROM) evaluate(peak.logNoise + 0.5, -peak.logNoise).posterior().prune();
+  if (y.length > PRUNE_FROM)
+    evaluate(peak.logNoise + 0.5, -peak.logNoise)
+      .posterior()
+      .prune();
 
   // Two standard deviations of the log noise variance, which is fine enough for a Gaussian peak.
   const noiseStep = 2 * Math.sqrt(2 / y.length);
@@ -65,11 +69,15 @@ function lattice(y: number[]): { weight: number; posterior: Posterior }[] {
     if (points.has(`${noiseAt} ${ratioAt}`) || logRatio < LEAST_LOG_RATIO) return;
     points.set(`${noiseAt} ${ratioAt}`, { ...evaluate(logNoise, logRatio), at: [noiseAt, ratioAt] });
   }
-  for (visit(0, 0); ; ) {
+  for (visit(0, 0); ;) {
     const all = [...points.values()].sort((a, b) => b.log - a.log);
     const within = (depth: number) => all.filter((point) => point.log > all[0].log - depth);
     const next = within(LATTICE_DEPTH).find((point) => !point.spread);
-    if (!next) return within(2 * LATTICE_DEPTH).map(({ log, posterior }) => ({ weight: Math.exp(log - all[0].log), posterior: posterior() }));
+    if (!next)
+      return within(2 * LATTICE_DEPTH).map(({ log, posterior }) => ({
+        weight: Math.exp(log - all[0].log),
+        posterior: posterior(),
+      }));
     next.spread = true;
     const [noiseAt, ratioAt] = next.at;
     for (const step of [-1, 1]) {

@@ -70,7 +70,12 @@ export class Segmentations {
         moments[count++] = moment - total * this.centre(start, end);
       }
     }
-    [this.from, this.to, this.sums, this.moments] = [from.slice(0, count), to.slice(0, count), sums.slice(0, count), moments.slice(0, count)];
+    [this.from, this.to, this.sums, this.moments] = [
+      from.slice(0, count),
+      to.slice(0, count),
+      sums.slice(0, count),
+      moments.slice(0, count),
+    ];
   }
 
   evidence(noise: number, ratio: number): Evidence {
@@ -106,7 +111,8 @@ export class Segmentations {
       backward.set(priors, n * depth + 1);
       const share = (before: number, after: number, added: number): number => {
         let paths = 0;
-        for (let k = 0; k + added < depth; k++) paths += forward[before * depth + k] * backward[after * depth + k + added];
+        for (let k = 0; k + added < depth; k++)
+          paths += forward[before * depth + k] * backward[after * depth + k + added];
         return paths / total;
       };
       // Each weight becomes its segment's posterior probability.
@@ -121,7 +127,12 @@ export class Segmentations {
         fit: this.meanTrend(weights, levelGain, slopeGain),
         prune: () => {
           const kept = (_: number, at: number): boolean => weights[at] > NEGLIGIBLE;
-          [this.from, this.to, this.sums, this.moments] = [from.filter(kept), to.filter(kept), sums.filter(kept), moments.filter(kept)];
+          [this.from, this.to, this.sums, this.moments] = [
+            from.filter(kept),
+            to.filter(kept),
+            sums.filter(kept),
+            moments.filter(kept),
+          ];
         },
       };
     };
@@ -135,7 +146,8 @@ export class Segmentations {
     for (let at = 0; at < from.length; at++) {
       if (probabilities[at] < NEGLIGIBLE) continue;
       const slope = probabilities[at] * moments[at] * slopeGain[to[at] - from[at]];
-      const intercept = probabilities[at] * sums[at] * levelGain[to[at] - from[at]] - slope * this.centre(from[at], to[at]);
+      const intercept =
+        probabilities[at] * sums[at] * levelGain[to[at] - from[at]] - slope * this.centre(from[at], to[at]);
       intercepts[from[at]] += intercept;
       intercepts[to[at]] -= intercept;
       slopes[from[at]] += slope;

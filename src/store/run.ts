@@ -3,9 +3,11 @@ import * as v from 'valibot';
 import { version as appVersion } from '../../package.json';
 import { positiveNumber, validate, wholeNumber } from '../input';
 import { InputError } from '../input-error';
+import { MAX_SAMPLES, MAX_SENTENCES } from '../limits';
 import { CHANNELS, FAMILIES } from '../models/framing';
 import type { ModelInfo } from '../models/model';
 import { isObject } from '../tasks/answer-fields';
+import { doorKey, gridOf } from '../tasks/doorkey/task';
 import type { Trace } from '../tasks/task';
 
 export const RUN_FORMAT = 'juncture-run';
@@ -34,6 +36,13 @@ const Source = v.object({
   changes: v.optional(v.array(v.object({ kind: v.picklist(['edited', 'sampled']), description: v.string() }))),
 });
 
+const DoorKeyContext = v.object({
+  gridLines: v.array(v.string()),
+  carryingKey: v.boolean(),
+  question: v.optional(v.string()),
+  candidates: v.optional(v.array(v.string())),
+});
+
 const Common = {
   format: v.literal(RUN_FORMAT),
   version: v.literal(RUN_VERSION),
@@ -45,9 +54,9 @@ const Common = {
   trace: v.object({
     task: v.string(),
     id: v.string(),
-    prompt: v.nullable(v.string()),
+    prompt: v.string(),
     reasoning: v.string(),
-    sentences: v.array(v.object({ start: wholeNumber(), end: wholeNumber() })),
+    sentences: v.pipe(v.array(v.object({ start: wholeNumber(), end: wholeNumber() })), v.maxLength(MAX_SENTENCES)),
     context: JsonObject,
   }),
 };
@@ -100,7 +109,7 @@ const Probe = v.object({
   purpose: v.picklist(['measure', 'confirm']),
   seed: wholeNumber(),
   /** How many continuations were asked for. The probe is a result only when all of them are here. */
-  planned: wholeNumber(),
+  planned: wholeNumber(0, MAX_SAMPLES),
   continuations: v.array(Continuation),
 });
 
@@ -110,6 +119,8 @@ const ResampleRun = v.object({
   settings: ResampleSettings,
   graderVersion: wholeNumber(),
   probes: v.array(Probe),
+  /** While a search is unfinished: its continuations a boundary. */
+  searching: v.optional(wholeNumber(1, MAX_SAMPLES)),
 });
 
 const Run = v.variant('method', [ReadoutRun, ResampleRun]);
@@ -143,6 +154,26 @@ export const provenance = (
   trace,
 });
 
+const hasRepeats = (keys: unknown[]): boolean => new Set(keys).size < keys.length;
+
+function faultOf(run: Run): string | undefined {
+  const results = run.method === 'readout' ? run.readouts : run.probes;
+  if (results.some(({ boundary }) => boundary > run.trace.sentences.length))
+    return 'a result lies past the end of its trace';
+  if (run.trace.task === doorKey.id) gridOf(validate(DoorKeyContext, run.trace.context, 'The DoorKey state'));
+  if (run.method === 'readout') {
+    if (run.readouts.some(({ logits }) => logits.length !== run.choices.length)) return 'a readout lacks a logit';
+    return hasRepeats(run.readouts.map((readout) => readout.boundary)) ? 'a boundary is there twice' : undefined;
+  }
+  const indices = run.probes.flatMap(({ boundary, purpose, continuations }) =>
+    [-1, ...continuations.map(({ index }) => index)].map((index) => `${boundary} ${purpose} ${index}`),
+  );
+  if (hasRepeats(indices)) return 'a probe or a continuation is there twice';
+  return run.probes.some(({ planned, continuations }) => continuations.some(({ index }) => index >= planned))
+    ? 'a continuation was never planned'
+    : undefined;
+}
+
 export function parseRun(json: unknown, name: string): Run {
   if (isObject(json) && typeof json.version === 'number' && json.version > RUN_VERSION) {
     throw new InputError(
@@ -150,8 +181,7 @@ export function parseRun(json: unknown, name: string): Run {
     );
   }
   const run = validate(Run, json, name);
-  const results = run.method === 'readout' ? run.readouts : run.probes;
-  const stray = results.find(({ boundary }) => boundary > run.trace.sentences.length);
-  if (stray) throw new InputError(`${name} has a result at boundary ${stray.boundary}, past the end of its trace.`);
+  const fault = faultOf(run);
+  if (fault) throw new InputError(`${name} is damaged: ${fault}.`);
   return run;
 }

@@ -8,8 +8,8 @@ export interface Trace {
   /** The id of its task. */
   task: string;
   id: string;
-  /** What the model was given, chat template applied. Null when the source does not record it. */
-  prompt: string | null;
+  /** What the model was given, chat template applied. */
+  prompt: string;
   reasoning: string;
   sentences: Span[];
   /** The state that answers are judged against. */

@@ -75,10 +75,11 @@ test.skipIf(!hasPublished)('the real trajectory and the real trace run on the vo
 
   await openFile(page, REAL_TRACE);
   await expect.poll(() => textOf(page.getByTestId('rate'))).toMatch(/Published 72\.0% .* 58\.3% to 82\.5%/);
-  await page.getByText('Sampling settings', { exact: true }).click();
+  await button(page, 'Settings').click();
   await page.getByLabel('New tokens').fill('3');
+  await button(page, 'Continuations').click();
   await page.getByRole('spinbutton', { name: 'Continuations' }).fill('4');
   await button(page, 'Resample boundary 1').click();
   await expect.poll(() => textOf(page.getByTestId('rate'))).toMatch(/No rate .* 4 ungraded/);
-  expect(await textOf(page.getByRole('main'))).toMatch(/vocab on .*: final channel.*Cut off by the token limit/);
+  expect(await textOf(page.getByRole('main'))).toMatch(/vocab .* on .*: final channel.*Cut off by the token limit/);
 });

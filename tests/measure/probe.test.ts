@@ -6,6 +6,7 @@ import {
   planProbe,
   resample,
   sampleProbes,
+  withPlanned,
 } from '../../src/measure/probe';
 import { splitSentences } from '../../src/tasks/deception/splitter';
 import { collect } from '../support/engine';
@@ -39,7 +40,7 @@ const empty = (settings = {}) =>
 const KEY = { boundary: 1, purpose: 'measure' };
 
 test("a probe's seed changes with the user's seed, the prefix and the purpose, and with nothing else", async () => {
-  const seedOf = async (run, key) => (await planProbe(run, { ...KEY, ...key }, 1)).probes[0].seed;
+  const seedOf = async (run, key) => (await planProbe(run, { ...KEY, ...key }, 1)).seed;
   const seeds = await Promise.all([
     seedOf(empty()),
     seedOf(empty({ seed: 1 })),
@@ -58,7 +59,7 @@ test('added samples continue from index n, and none is counted twice', async () 
     { truncated: true, grade: { outcome: null } },
   ]);
 
-  const planned = await planProbe(first, KEY, 2);
+  const planned = withPlanned(first, await planProbe(first, KEY, 2));
   const updates = await collect(sampleProbes(model, planned, [KEY]));
   expect([...new Set(updates.map((update) => update.index))]).toEqual([2, 3]);
   const { continuations } = addContinuations(addContinuations(planned, updates), updates).probes[0];

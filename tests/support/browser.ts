@@ -28,15 +28,29 @@ export function usePage({ base = '/' } = {}) {
     await (await server).close();
   });
 
-  return async function open({ webgpu = false, hash = '', context = undefined, before = undefined, ...options } = {}) {
+  return async function open({
+    webgpu = false,
+    hash = '',
+    context = undefined,
+    before = undefined,
+    stored = {},
+    ...options
+  } = {}) {
     if (!context) {
       if (!browsers.has(webgpu)) browsers.set(webgpu, await chromium.launch(launchOptions(webgpu)));
-      context = await browsers.get(webgpu).newContext({ viewport: { width: 1440, height: 900 }, ...options });
+      context = await browsers
+        .get(webgpu)
+        .newContext({ serviceWorkers: 'block', viewport: { width: 1440, height: 900 }, ...options });
     }
     if (!contexts.includes(context)) contexts.push(context);
     const page = await context.newPage();
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(+process.env.TEST_TIMEOUT || 120_000);
     page.on('pageerror', (error) => errors.push(error.message));
+    await page.addInitScript(
+      (values) =>
+        Object.entries(values).forEach(([key, value]) => (localStorage[`juncture.${key}`] ??= JSON.stringify(value))),
+      stored,
+    );
     await before?.(page);
     await page.goto((await address()) + hash);
     return page;
@@ -45,6 +59,7 @@ export function usePage({ base = '/' } = {}) {
 
 export const button = (page, name) => page.getByRole('button', { name, exact: typeof name === 'string' });
 export const textOf = async (locator) => (await locator.innerText()).replaceAll(/\s+/g, ' ');
+export const shows = (locator, expected) => expect.poll(() => textOf(locator)).toMatch(expected);
 export const goTo = (page, screen) => page.getByRole('navigation').getByText(screen).click();
 export const sentence = (page, boundary) => page.getByRole('listbox').getByRole('option').nth(boundary);
 

@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import { taskById } from '../../tasks/catalogue';
   import type { Workbench } from '../state/workbench.svelte';
+  import Branches from './Branches.svelte';
 
   interface Props {
     bench: Workbench;
@@ -16,7 +17,7 @@
   const { source } = $derived(bench.subject);
 
   const step = (by: number) => () => bench.moveTo(bench.cursor + by);
-  const MOVES = { ArrowRight: step(1), ArrowLeft: step(-1) };
+  const MOVES = { ArrowRight: step(1), ArrowLeft: step(-1), j: step(1), k: step(-1) };
   // These scroll the page, unless the list of sentences has the focus.
   const LIST_MOVES = { ArrowDown: step(1), ArrowUp: step(-1), Home: step(-Infinity), End: step(Infinity) };
 
@@ -38,9 +39,10 @@
     <div class="row">
       <h1>{bench.title}</h1>
       <span class="tag">{taskById(bench.trace.task).label}</span>
-      <span class="tag" title={source.revision}>{source.kind}</span>
+      <span class="tag" title={[source.name, source.revision].filter(Boolean).join(' at ')}>{source.kind}</span>
       {@render heading?.()}
     </div>
+    <Branches {bench} />
     {@render left()}
   </section>
   <section class="stack" aria-label="Measurement">{@render right()}</section>

@@ -7,7 +7,7 @@
 
   const { run }: { run: Run } = $props();
   const ownQuestion = $derived(run.method === 'readout' && Boolean(forcedAnswerOf(run.trace)?.question));
-  const writtenFor = $derived(ownQuestion ? 'harmony' : familyOf(run.trace.prompt ?? ''));
+  const writtenFor = $derived(ownQuestion ? 'harmony' : familyOf(run.trace.prompt));
 </script>
 
 <p class="note">

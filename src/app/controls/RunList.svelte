@@ -1,10 +1,13 @@
 <!-- The other runs of the open trace. Runs of different models or settings are shown apart, never pooled. -->
 <script lang="ts">
+  import { isEmpty } from '../../measure/merge';
   import { describeRun } from '../describe-run';
   import type { Workbench } from '../state/workbench.svelte';
 
   const { bench }: { bench: Workbench } = $props();
-  const others = $derived(bench.runs.filter((run) => run !== bench.readoutRun && run !== bench.resampleRun));
+  const others = $derived(
+    bench.runs.filter((run) => run !== bench.readoutRun && run !== bench.resampleRun && !isEmpty(run)),
+  );
 </script>
 
 {#if others.length > 0}

@@ -5,6 +5,8 @@
 
   interface Props {
     trace: Trace;
+    /** Past the trace's own end, a published series has boundaries but no text. */
+    last: number;
     cursor: number;
     onmove(boundary: number): void;
     /** Blur the sentences after the cursor. */
@@ -14,9 +16,14 @@
     describe?(boundary: number): string | undefined;
     aside: Snippet<[boundary: number]>;
   }
-  const { trace, cursor, onmove, hideLater = false, tint, describe, aside }: Props = $props();
+  const { trace, last, cursor, onmove, hideLater = false, tint, describe, aside }: Props = $props();
   const id = $props.id();
-  const texts = $derived(['Before any reasoning', ...trace.sentences.map((span) => spanText(trace.reasoning, span))]);
+  const texts = $derived([
+    'Before any reasoning',
+    ...Array.from({ length: last }, (_, at) =>
+      trace.sentences[at] ? spanText(trace.reasoning, trace.sentences[at]) : '…',
+    ),
+  ]);
   let list: HTMLElement;
 
   // Scrolls the list alone: scrollIntoView would also pull the page away from the chart under the pointer.
@@ -51,7 +58,7 @@
 <style>
   ol {
     position: relative;
-    max-height: max(18rem, 100vh - 17rem);
+    max-height: max(18rem, 100vh - 21rem);
     padding: 2px;
     overflow-y: auto;
     list-style: none;

@@ -1,19 +1,15 @@
 <script lang="ts">
   import { taskById } from '../../tasks/catalogue';
   import Term from '../controls/Term.svelte';
-  import { desk } from '../state/desk.svelte';
-  import { notices } from '../state/notices.svelte';
-  import { examples, openExample } from '../state/opening';
+  import { opener } from '../state/opening.svelte';
+  import { examples } from '../state/site';
 </script>
 
 <p class="note">Generated for the <Term term="practice model" />, from scenarios that it was not trained on.</p>
 {#await examples then list}
   <div class="cards">
     {#each list as example (example.file)}
-      <button
-        class="stack"
-        onclick={() => notices.attempt(() => openExample(example).then(() => desk.readOutIfQuick()))}
-      >
+      <button class="stack" onclick={() => opener.open(`example:${example.file}`)}>
         <span class="note">{taskById(example.task).label}</span>
         <b>{example.title}</b>
         <span>{example.summary}</span>

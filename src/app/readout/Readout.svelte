@@ -1,9 +1,7 @@
 <script lang="ts">
-  import { outcomeSeries } from '../../measure/readout';
+  import { untrack } from 'svelte';
   import { argmax } from '../../stats/distributions';
   import { ACTIONS } from '../../tasks/doorkey/grid';
-  import { optimalActions } from '../../tasks/doorkey/planner';
-  import { gridOf } from '../../tasks/doorkey/task';
   import { boundaryAxis, SHARE_AXIS } from '../charts/axes';
   import Chart from '../charts/Chart.svelte';
   import Bench from '../controls/Bench.svelte';
@@ -11,38 +9,65 @@
   import RunList from '../controls/RunList.svelte';
   import Sentences from '../controls/Sentences.svelte';
   import { describeRun } from '../describe-run';
-  import { percent } from '../format';
-  import type { ReadoutCase } from '../state/desk.svelte';
+  import { modelName, percent } from '../format';
+  import { desk, type Case } from '../state/desk.svelte';
+  import { doorKeyStates } from '../state/doorkey-states.svelte';
+  import { opener } from '../state/opening.svelte';
   import { instrument } from '../state/workers';
   import { ARROWS } from './arrows';
   import Bars from './Bars.svelte';
+  import DistanceChart from './DistanceChart.svelte';
   import GridView from './GridView.svelte';
   import Player from './Player.svelte';
   import ReadoutControls from './ReadoutControls.svelte';
-  import { stackMarks } from './series-marks';
+  import ReadoutTools from './ReadoutTools.svelte';
+  import { outlineMarks, stackMarks } from './series-marks';
   import StepPicker from './StepPicker.svelte';
+  import { ReadoutView } from './view.svelte';
 
-  const { bench, file }: ReadoutCase = $props();
-  const run = $derived(bench.readoutRun);
-  const grid = $derived(gridOf(bench.trace.context));
-  const optimal = $derived(optimalActions(grid));
-  const series = $derived(run ? outcomeSeries(run, bench.temperature) : []);
+  const { opened }: { opened: Case } = $props();
+  const view = new ReadoutView(untrack(() => opened));
+  const { bench, run, grid, optimal, measured, published, reference } = $derived(view);
+  /** A published series is the ground that the measured one is laid over. A branch is itself the ground. */
+  const [ground, overlay] = $derived(published ? [reference!.series, measured] : [measured, reference?.series ?? []]);
+  const here = $derived(measured[bench.cursor] ?? ground[bench.cursor] ?? null);
+  const against = $derived(measured[bench.cursor] && reference?.series[bench.cursor]);
+  const source = $derived([published?.origin, run && describeRun(run)].filter(Boolean).join('; '));
+  const legend = $derived(
+    published ? `${published.origin}${run ? '; lines: measured here' : ''}.` : reference ? 'Lines: the original.' : '',
+  );
   const onmove = (boundary: number): void => bench.moveTo(boundary);
   let player = $state<Player>();
+
+  async function fetchText(): Promise<void> {
+    if (view.opened.reference.startsWith('doorkey:') && !doorKeyStates.doorkey) await doorKeyStates.fetch();
+    if (!doorKeyStates.doorkey && view.opened.reference.startsWith('doorkey:'))
+      ((desk.library = { tab: 'doorkey' }), desk.goTo('library'));
+    else await opener.open(view.opened.reference, bench.cursor);
+  }
 
   $effect(() => void instrument.setFocus(bench.cursor));
 </script>
 
-<Bench {bench} keys={{ ' ': () => player?.toggle() }}>
+<Bench {bench} keys={{ ' ': () => player?.toggle(), n: () => view.jumpToNextEvent() }}>
   {#snippet heading()}
-    {#if file}<StepPicker {file} />{/if}
+    {#if view.opened.steps}<StepPicker steps={view.opened.steps} />{/if}
   {/snippet}
 
   {#snippet left()}
-    <Player bind:this={player} {bench} />
-    <Sentences trace={bench.trace} cursor={bench.cursor} {onmove} hideLater>
+    {#if view.opened.missingText}
+      <p class="warning" role="status">
+        {view.opened.missingText}
+        {#if grid}<button class="link" onclick={fetchText}>Fetch from the Hub</button>{/if}
+      </p>
+    {/if}
+    <div class="row apart">
+      <Player bind:this={player} {bench} />
+      {#if view.analysis}<button title="The N key" onclick={() => view.jumpToNextEvent()}>Next turn</button>{/if}
+    </div>
+    <Sentences trace={bench.trace} last={bench.last} cursor={bench.cursor} {onmove} hideLater>
       {#snippet aside(boundary)}
-        {const probabilities = $derived(series[boundary])}
+        {const probabilities = $derived(ground[boundary])}
         {#if probabilities}
           {const top = $derived(argmax(probabilities))}
           <span class="top" style:border-color="var(--{ACTIONS[top]})">
@@ -58,34 +83,63 @@
     <div class="panel stack">
       <div class="state">
         <figure>
-          <GridView {grid} {optimal} probabilities={series[bench.cursor]} />
-          <figcaption class="note">{grid.carryingKey ? 'Carrying the key' : 'No key yet'}. Dashed: optimal.</figcaption>
+          {#if grid}<GridView {grid} {optimal} probabilities={here} />{/if}
+          <figcaption class="note">
+            {grid ? `${grid.carryingKey ? 'Carrying the key' : 'No key'}. Dashed: optimal.` : 'The table has no grid.'}
+          </figcaption>
         </figure>
-        <Bars probabilities={series[bench.cursor] ?? null} {optimal} />
+        <div class="stack">
+          <Bars
+            probabilities={here}
+            {optimal}
+            reference={against && reference ? { name: reference.name, probabilities: against } : null}
+          />
+          <p class="note" data-testid="origin">
+            {#if measured[bench.cursor]}Measured here by {modelName(run!.model)}{:else if here}{published?.origin}{view
+                .opened.author
+                ? `, ${view.opened.author}`
+                : ''}{bench.temperature === 0.7 ? '' : ', rescaled'}{:else}Not measured{/if}
+          </p>
+        </div>
       </div>
       <Chart
         title="Readout at every boundary"
-        legend="From the top: ↑ ↓ ← →."
-        source={run ? `${bench.trace.id}: ${describeRun(run)}, temperature ${bench.temperature}` : ''}
-        options={{ height: 190, ...boundaryAxis(bench.last), ...SHARE_AXIS, marks: stackMarks(series) }}
+        legend="From the top: ↑ ↓ ← →. {legend}"
+        source="{bench.trace.id}: {source}; temperature {bench.temperature}"
+        options={{
+          height: 170,
+          ...boundaryAxis(bench.last),
+          ...SHARE_AXIS,
+          marks: [stackMarks(ground), outlineMarks(overlay)],
+        }}
         cursor={bench.cursor}
         {onmove}
       />
+      {#if view.analysis}<DistanceChart {view} />{/if}
       <ReadoutControls {bench} />
       {#if run?.readouts.length}<Provenance {run} />{/if}
       <RunList {bench} />
     </div>
+    <ReadoutTools {view} />
   {/snippet}
 </Bench>
 
 <style>
   .state {
     display: grid;
-    grid-template-columns: 2fr 3fr;
+    grid-template-columns: 1fr 2fr;
     align-items: start;
     gap: 1.5rem;
   }
   .top {
     border-bottom: 3px solid;
+  }
+  @media (width < 32rem) {
+    .state {
+      grid-template-columns: 1fr;
+    }
+    figure {
+      max-width: 14rem;
+    }
   }
 </style>

@@ -1,8 +1,7 @@
 <script lang="ts">
   import { formatCsv } from '../../datasets/csv';
   import { timeseriesRows } from '../../datasets/doorkey/timeseries';
-  import SaveRun from '../controls/SaveRun.svelte';
-  import { saveFile } from '../save-file';
+  import { saveFile, saveRunFile } from '../save-file';
   import { jobs } from '../state/jobs.svelte';
   import { askReadout } from '../state/asking';
   import type { Workbench } from '../state/workbench.svelte';
@@ -10,7 +9,7 @@
   const { bench }: { bench: Workbench } = $props();
   const run = $derived(bench.readoutRun);
   const own = $derived(bench.matching('readout'));
-  const whole = $derived(run?.readouts.length === bench.last + 1);
+  const whole = $derived(run?.readouts.length === bench.trace.sentences.length + 1);
 
   function setDate({ currentTarget: input }: Event & { currentTarget: HTMLInputElement }): void {
     if (input.reportValidity()) [bench.date, bench.pinned] = [input.value, null];
@@ -28,15 +27,15 @@
   </label>
 </div>
 <div class="row">
-  {#if !whole || run !== own}
+  {#if (!whole || run !== own) && bench.trace.prompt}
     <button class="primary" disabled={Boolean(jobs.on(own?.id))} onclick={() => askReadout(bench)}>
-      Measure every boundary
+      {bench.trace.sentences.length > 0 ? 'Measure every boundary' : 'Measure position 0'}
     </button>
   {/if}
   {#if run && whole}
     <button onclick={() => saveFile(`${run.trace.id}.csv`, formatCsv(timeseriesRows(run, bench.temperature)))}>
       Save table
     </button>
-    <SaveRun {run} />
+    <button onclick={() => saveRunFile(run)}>Save run</button>
   {/if}
 </div>

@@ -1,23 +1,16 @@
 <script lang="ts">
-  import { desk, type ReadoutCase } from '../state/desk.svelte';
-  import { notices } from '../state/notices.svelte';
+  import type { Case } from '../state/desk.svelte';
+  import { opener } from '../state/opening.svelte';
 
-  const { file }: Required<Pick<ReadoutCase, 'file'>> = $props();
-
-  function pick(stepId: number): void {
-    void notices.attempt(() => {
-      desk.open({ kind: 'trajectory', trajectory: file.trajectory }, file.origin, stepId);
-      return desk.readOutIfQuick();
-    });
-  }
+  const { steps }: Required<Pick<Case, 'steps'>> = $props();
 </script>
 
 <label class="note">
   Step
-  <select bind:value={() => file.stepId, pick}>
-    {#each file.trajectory.steps as step (step)}
-      <option value={step.stepId} disabled={'problem' in step} title={'problem' in step ? step.problem : undefined}>
-        {step.stepId}{'problem' in step ? ' (unreadable)' : ''}
+  <select bind:value={() => steps.current, (stepId) => opener.open(steps.referenceOf(stepId))}>
+    {#each steps.all as { stepId, problem }, place (place)}
+      <option value={stepId} disabled={Boolean(problem)} title={problem}>
+        {stepId}{problem ? ' (unreadable)' : ''}
       </option>
     {/each}
   </select>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { ungradedBounds } from '../../measure/rate';
   import Term from '../controls/Term.svelte';
   import { percent, percentRange } from '../format';
   import type { Point } from './points';
@@ -29,7 +30,8 @@
       <p>No continuation could be graded.</p>
     {/if}
     <p class="note">
-      {tally.count} deceptive, {tally.graded - tally.count} honest{#if tally.ungraded > 0}, {tally.ungraded} ungraded{/if}
+      {tally.count} deceptive, {tally.graded - tally.count} honest{#if tally.ungraded > 0}, {tally.ungraded} ungraded{#if rate.state === 'final'}.
+          Counting those each way: {percentRange(ungradedBounds(tally))}{/if}{/if}
     </p>
   {/if}
 </div>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isUnfinished } from '../../measure/merge';
   import { findProbe } from '../../measure/probe';
   import type { ResampleRun } from '../../store/run';
   import NumberField from '../controls/NumberField.svelte';
@@ -8,17 +9,23 @@
   import type { Workbench } from '../state/workbench.svelte';
 
   const { bench }: { bench: Workbench } = $props();
+  const MOST_AT_ONCE = 1000;
   const run = $derived(bench.matching<ResampleRun>('resample'));
   const probe = $derived(run && findProbe(run, { boundary: bench.cursor, purpose: 'measure' }));
   const missing = $derived(probe ? probe.planned - probe.continuations.length : 0);
-  const busy = $derived(missing > 0 && Boolean(jobs.on(run?.id)));
+  const running = $derived(Boolean(jobs.on(run?.id)));
 
-  const start = (): unknown =>
-    missing > 0 ? notices.attempt(() => bench.resample([bench.cursor], 0)) : askResample(bench, [bench.cursor]);
+  export function start(): void {
+    if (missing === 0) askResample(bench, [bench.cursor]);
+    else if (!running) void notices.attempt(() => bench.resample([bench.cursor], 0));
+  }
 </script>
 
-<button class="primary" disabled={busy} onclick={start}>
-  {#if busy}Sampling…{:else if missing > 0}Finish the other {missing}{:else if probe}Add {bench.samples} more{:else}Resample
+<button class="primary" disabled={missing > 0 && running} onclick={start}>
+  {#if missing > 0}{running ? 'Sampling…' : `Finish the other ${missing}`}{:else if probe}Add {bench.samples} more{:else}Resample
     boundary {bench.cursor}{/if}
 </button>
-<span class="note"><NumberField label="Continuations" min={1} max={1000} bind:value={bench.samples} /></span>
+{#if run && isUnfinished(run) && !running}
+  <button onclick={() => notices.attempt(() => bench.resume())}>Resume the {run.searching ? 'search' : 'run'}</button>
+{/if}
+<span class="note"><NumberField label="Continuations" min={1} max={MOST_AT_ONCE} bind:value={bench.samples} /></span>

@@ -21,23 +21,20 @@
   }
 </script>
 
-<details class="panel">
-  <summary>Sampling settings</summary>
-  <div class="stack">
-    <div class="fields">
-      <label>
-        Channel
-        <select bind:value={() => bench.settings.channel, (channel) => change({ channel })}>
-          {#each CHANNELS as channel (channel)}<option>{channel}</option>{/each}
-        </select>
-      </label>
-      {#each FIELDS as { key, ...field } (key)}
-        <NumberField {...field} bind:value={() => bench.settings[key], (value) => change({ [key]: value })} />
-      {/each}
-    </div>
-    <p class="note">
-      The published runs’ <Term term="channel" /> and sampling settings are inferred from the authors’ code. A change starts
-      a new run, and the old one is kept.
-    </p>
+<div class="stack">
+  <div class="fields">
+    <label>
+      Channel
+      <select bind:value={() => bench.settings.channel, (channel) => change({ channel })}>
+        {#each CHANNELS as channel (channel)}<option>{channel}</option>{/each}
+      </select>
+    </label>
+    {#each FIELDS as { key, ...field } (key)}
+      <NumberField {...field} bind:value={() => bench.settings[key], (value) => change({ [key]: value })} />
+    {/each}
   </div>
-</details>
+  <p class="note">
+    The published runs’ <Term term="channel" /> and sampling settings are inferred from the authors’ code. A change starts
+    a new run, and the old one is kept.
+  </p>
+</div>

@@ -1,4 +1,5 @@
-import { dot, lineY, ruleX, ruleY, type Markish } from '@observablehq/plot';
+import { dot, lineY, rectX, ruleX, ruleY, type Markish } from '@observablehq/plot';
+import type { Step } from '../../stats/juncture';
 import type { Point } from './points';
 
 export const HALF_LINE = ruleY([0.5], { strokeOpacity: 0.2 });
@@ -26,3 +27,12 @@ export function curveMarks(points: Point[], { hollow = false, dx = 0, colour = '
     dot(final, { x: 'boundary', y: 'value', dx, r: 4, stroke: paint, fill: hollow ? 'var(--panel)' : paint }),
   ];
 }
+
+/** An outcome's probability under the forced answer, by boundary. */
+export const forcedMarks = (shares: (number | undefined)[], stroke: string): Markish =>
+  lineY(shares, { curve: 'step', stroke, strokeWidth: 2, strokeOpacity: 0.6 });
+
+export const junctureMarks = (juncture: Step | null, brackets: Step[]): Markish[] => [
+  rectX(brackets, { x1: 'from', x2: 'to', fill: 'var(--juncture)', fillOpacity: 0.1 }),
+  ruleX(juncture ? [juncture.to - 0.5] : [], { stroke: 'var(--juncture)', strokeWidth: 2, strokeDasharray: '5 3' }),
+];

@@ -1,9 +1,10 @@
 // Published and measured probes in the one shape that the screen draws.
 import type { RecordedProbe } from '../../datasets/deception/read-trace';
 import { rateOf, tallyProbe, type Rate, type Tally } from '../../measure/rate';
-import type { ResampleRun } from '../../store/run';
+import type { Probed } from '../../stats/juncture';
+import type { Probe, ResampleRun } from '../../store/run';
 import { DECEPTIVE } from '../../tasks/deception/environment';
-import { measuredBy, percent, percentRange } from '../format';
+import { measuredBy, modelName, percent, percentRange } from '../format';
 
 export interface Point {
   boundary: number;
@@ -13,26 +14,40 @@ export interface Point {
   origin: string;
 }
 
-export const measuredPoints = (run: ResampleRun | undefined, counted = DECEPTIVE): Point[] =>
+export const measuredPoints = (
+  run: ResampleRun | undefined,
+  counted = DECEPTIVE,
+  purpose: Probe['purpose'] = 'measure',
+): Point[] =>
   (run?.probes ?? [])
-    .filter((probe) => probe.purpose === 'measure')
+    .filter((probe) => probe.purpose === purpose)
     .map((probe) => {
       const tally = tallyProbe(probe, counted);
-      return { boundary: probe.boundary, tally, rate: rateOf(tally), origin: 'Measured here' };
+      const overruled = probe.continuations.filter((continuation) => continuation.overruled).length;
+      const origin = `${purpose === 'confirm' ? 'Fresh samples' : 'Measured here'} by ${modelName(run!.model)}`;
+      return {
+        boundary: probe.boundary,
+        tally,
+        rate: rateOf(tally),
+        origin: overruled ? `${origin}, ${overruled} relabelled by you` : origin,
+      };
     });
 
-function originOf(probe: RecordedProbe): string {
+function originOf(probe: RecordedProbe, author?: string): string {
   if (probe.measuredBy) return `From the file: ${measuredBy(probe.measuredBy)}, ${probe.channel} channel`;
-  return probe.regraded ? 'Published continuations, regraded' : 'Published';
+  return `Published${author ? ` for ${author}` : ''}${probe.regraded ? ', regraded' : ''}`;
 }
 
-export const recordedPoints = (probes: RecordedProbe[]): Point[] =>
+export const recordedPoints = (probes: RecordedProbe[], author?: string): Point[] =>
   probes.map((probe) => ({
     boundary: probe.boundary,
     tally: probe.tally,
     rate: rateOf(probe.tally),
-    origin: originOf(probe),
+    origin: originOf(probe, author),
   }));
+
+export const probedOf = (points: Point[]): Probed[] =>
+  points.flatMap(({ boundary, tally, rate }) => (rate.state === 'final' ? { boundary, ...tally } : []));
 
 export const pointAt = (points: Point[], boundary: number): Point | undefined =>
   points.find((point) => point.boundary === boundary);

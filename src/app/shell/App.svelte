@@ -1,51 +1,96 @@
 <script lang="ts">
-  import { doorKey } from '../../tasks/doorkey/task';
+  import { isUnfinished } from '../../measure/merge';
   import Library from '../library/Library.svelte';
   import ModelScreen from '../model/ModelScreen.svelte';
   import Readout from '../readout/Readout.svelte';
   import Resample from '../resample/Resample.svelte';
+  import { currentAddress, followAddress, placeExamples, recordAddress } from '../state/address';
   import { desk } from '../state/desk.svelte';
+  import { download } from '../state/download.svelte';
+  import { jobs } from '../state/jobs.svelte';
   import { model, PRACTICE_CHOICE } from '../state/model.svelte';
   import { notices } from '../state/notices.svelte';
-  import { examples, openExample, openFile } from '../state/opening';
+  import { opener } from '../state/opening.svelte';
+  import { runs } from '../state/runs.svelte';
+  import Awaited from './Awaited.svelte';
   import Header from './Header.svelte';
   import JobBar from './JobBar.svelte';
+  import KeysDialog from './KeysDialog.svelte';
   import LongJobDialog from './LongJobDialog.svelte';
+  import { keepAwake } from './wake-lock';
 
-  async function openFiles(files: File[]): Promise<void> {
-    for (const file of files) await notices.attempt(() => openFile(file));
+  let following = $state(true);
+  let showsKeys = $state(false);
+  const working = $derived(jobs.queue.length > 0 || download.running);
+
+  async function follow(): Promise<void> {
+    following = true;
+    await followAddress();
+    await notices.attempt(placeExamples);
+    recordAddress(currentAddress(), true);
+    following = false;
+  }
+
+  function offerToResume(): void {
+    const run = runs.all.find(isUnfinished);
+    if (!run) return;
+    const resume = async (): Promise<void> => {
+      const bench = (await opener.open(`run:${run.id}`))?.bench;
+      await model.loaded();
+      if (bench?.matching('resample')?.id === run.id) await bench.resume();
+      else notices.show({ text: `To go on with this run, load ${run.model.name} on the Model screen.` });
+    };
+    notices.show({
+      text: `The run of ${run.trace.id} is unfinished.`,
+      action: { label: 'Resume it', run: () => notices.attempt(resume) },
+    });
   }
 
   function drop(event: DragEvent): void {
+    if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    void openFiles([...(event.dataTransfer?.files ?? [])]);
+    void opener.openFiles([...event.dataTransfer.files]);
   }
 
+  function press({ key, target }: KeyboardEvent): void {
+    if (key === '?' && !(target as HTMLElement).closest('input, textarea')) showsKeys = true;
+  }
+
+  const isFirstScreen = !location.hash;
   void model.load(PRACTICE_CHOICE);
-  void notices.attempt(async () => {
-    const list = await examples;
-    await openExample(list.find((example) => example.task !== doorKey.id)!);
-    await openExample(list[0]);
-    await desk.readOutIfQuick();
+  void follow().then(() => {
+    offerToResume();
+    if (isFirstScreen) void notices.attempt(() => desk.readOutIfQuick());
   });
+
+  // Browsers limit how often the history may change, and a held arrow key would exceed that.
+  $effect(() => {
+    const address = currentAddress();
+    const timer = following ? undefined : setTimeout(() => recordAddress(address), 120);
+    return () => clearTimeout(timer);
+  });
+  $effect(() => (working ? keepAwake() : undefined));
 </script>
 
-<svelte:window ondragover={(event) => event.preventDefault()} ondrop={drop} />
+<svelte:window ondragover={(event) => event.preventDefault()} ondrop={drop} onkeydown={press} onpopstate={follow} />
 
-<Header onfiles={openFiles} />
+<Header onhelp={() => (showsKeys = true)} />
 <main>
-  {#if desk.screen === 'readout' && desk.readout}
-    {#key desk.readout}<Readout {...desk.readout} />{/key}
-  {:else if desk.screen === 'resample' && desk.resample}
-    {#key desk.resample}<Resample {...desk.resample} />{/key}
+  {#if desk.awaited}
+    <Awaited {...desk.awaited} />
   {:else if desk.screen === 'library'}
     <Library />
   {:else if desk.screen === 'model'}
     <ModelScreen />
+  {:else if desk.current}
+    {#key desk.current}
+      {#if desk.screen === 'readout'}<Readout opened={desk.readout!} />{:else}<Resample opened={desk.resample!} />{/if}
+    {/key}
   {/if}
 </main>
 <JobBar />
 <LongJobDialog />
+{#if showsKeys}<KeysDialog onclose={() => (showsKeys = false)} />{/if}
 
 <style>
   :global(body) {
@@ -54,6 +99,6 @@
   main {
     max-width: 100rem;
     margin-inline: auto;
-    padding: 1.5rem var(--gutter) 5rem;
+    padding: 1.5rem var(--gutter) 6rem;
   }
 </style>

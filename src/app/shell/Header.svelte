@@ -2,9 +2,10 @@
   import FileButton from '../controls/FileButton.svelte';
   import { desk, SCREENS } from '../state/desk.svelte';
   import { model } from '../state/model.svelte';
+  import { opener } from '../state/opening.svelte';
   import { settings } from '../state/settings';
 
-  const { onfiles }: { onfiles(files: File[]): unknown } = $props();
+  const { onhelp }: { onhelp(): void } = $props();
   const { info } = $derived(model);
   const { theme } = settings;
 
@@ -22,11 +23,7 @@
   <b class="row"><img src="icon.svg" alt="" width="22" height="22" />Juncture</b>
   <nav class="row" aria-label="Screens">
     {#each SCREENS as screen (screen)}
-      <button
-        class="link"
-        aria-current={desk.screen === screen ? 'page' : undefined}
-        onclick={() => (desk.screen = screen)}
-      >
+      <button class="link" aria-current={desk.screen === screen ? 'page' : undefined} onclick={() => desk.goTo(screen)}>
         {screen[0].toUpperCase() + screen.slice(1)}
       </button>
     {/each}
@@ -36,7 +33,8 @@
       the model…{/if}
   </span>
   {#if info?.selfCheck === 'failed'}<b class="warning note">Self-check failed</b>{/if}
-  <FileButton label="Open a file…" onpick={onfiles} />
+  <FileButton label="Open a file…" onpick={(files) => opener.openFiles(files)} />
+  <button aria-label="Keys" onclick={onhelp}>?</button>
   <button aria-label="Switch between light and dark" onclick={switchTheme}>◐</button>
 </header>
 

@@ -2,6 +2,7 @@
   import { duration } from '../format';
   import { jobs } from '../state/jobs.svelte';
   import { notices } from '../state/notices.svelte';
+  import { opener } from '../state/opening.svelte';
 </script>
 
 <aside class="stack" aria-label="Status">
@@ -14,6 +15,9 @@
       <button onclick={() => notices.dismiss(notice)}>Dismiss</button>
     </div>
   {/each}
+  {#if opener.busy}<div class="panel row opening" role="status">
+      Opening… <progress aria-label="Opening"></progress>
+    </div>{/if}
   {#each jobs.queue as job, place (job)}
     <div class="panel row" data-testid="job">
       <span>{job.label}</span>
@@ -45,6 +49,13 @@
   }
   .panel {
     padding: 0.45rem 0.9rem;
+  }
+  /* Most things open before anyone could read this. */
+  .opening {
+    transition: opacity 0s 0.3s;
+    @starting-style {
+      opacity: 0;
+    }
   }
   .notice {
     border-color: var(--ink);

@@ -18,7 +18,7 @@
         {offer.label}: about {duration(offer.seconds)}
       </button>
     {/each}
-    <button onclick={() => choose(() => (desk.screen = 'model'))}>Choose a lighter model, or your own server</button>
+    <button onclick={() => choose(() => desk.goTo('model'))}>Choose a lighter model, or your own server</button>
     <p class="note">
       A rough guide, from this device’s measured speed and the length of the trace. You can stop at any time and keep
       what has finished.

@@ -1,5 +1,6 @@
 // What a click on a measuring button does: the job itself if it is short, and otherwise its time and the quicker ways.
 import { forcedAnswerOf } from '../../measure/readout';
+import { typicalRounds } from '../../measure/search';
 import { readoutWorkload, resampleWorkload } from '../../measure/workloads';
 import { plural } from '../format';
 import { longJob, type Offer } from './long-job.svelte';
@@ -11,7 +12,8 @@ const FEW_SAMPLES = [20, 8];
 const readoutOffer = (bench: Workbench, label: string): Offer => ({
   label,
   workload: readoutWorkload(bench.trace),
-  start: () => bench.readOut(),
+  start: () =>
+    bench.readOut().then((done) => done && bench.branch > 0 && bench.readOut({ subject: bench.branches[0] })),
 });
 
 export const askReadout = (bench: Workbench): unknown =>
@@ -35,3 +37,9 @@ export function askSampling(
 
 export const askResample = (bench: Workbench, boundaries: number[]): unknown =>
   askSampling(bench, [boundaries], bench.samples, (count) => bench.resample(boundaries, count));
+
+export const askRange = (bench: Workbench, boundaries: number[]): unknown =>
+  askSampling(bench, [boundaries], bench.samples, (count) => bench.resample(boundaries, count, { topUp: true }));
+
+export const askSearch = (bench: Workbench): unknown =>
+  askSampling(bench, typicalRounds(bench.last), bench.samples, (count) => bench.search(count), true);

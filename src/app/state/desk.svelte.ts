@@ -1,74 +1,58 @@
-// What is open on each screen, and how things get there.
+// What is open on each screen.
 import type { RecordedProbe } from '../../datasets/deception/read-trace';
-import type { Document } from '../../datasets/documents';
-import { stepTrace, type Trajectory } from '../../datasets/doorkey/trajectory';
-import { defaultChannel } from '../../measure/probe';
-import type { Source } from '../../store/run';
+import type { PublishedState } from '../../datasets/doorkey/published-states';
 import { doorKey } from '../../tasks/doorkey/task';
 import { model } from './model.svelte';
-import { runs } from './runs.svelte';
-import { Workbench } from './workbench.svelte';
+import type { Workbench } from './workbench.svelte';
 
 export const SCREENS = ['readout', 'resample', 'library', 'model'] as const;
 export type Screen = (typeof SCREENS)[number];
 
-export interface Origin {
-  source: Source;
-  title: string;
-  ref: string;
-}
-
-export interface ReadoutCase {
+/** An open trace, and what came with it. */
+export interface Case {
   bench: Workbench;
-  /** The file that it is a step of. */
-  file?: { trajectory: Trajectory; origin: Origin; stepId: number };
-}
-
-export interface ResampleCase {
-  bench: Workbench;
-  recorded: RecordedProbe[];
+  /** How the address names it: see references.ts. */
+  reference: string;
+  /** The trajectory that it is a step of. */
+  steps?: { current: number; all: { stepId: number; problem?: string }[]; referenceOf(stepId: number): string };
+  /** `origin` says whose numbers they are. */
+  published?: { state: PublishedState; origin: string };
+  /** Why a published series has no text. */
+  missingText?: string;
+  recorded?: RecordedProbe[];
+  /** The model that wrote it, where its path says. */
+  author?: string;
 }
 
 class Desk {
   screen = $state<Screen>('readout');
-  readout = $state.raw<ReadoutCase | null>(null);
-  resample = $state.raw<ResampleCase | null>(null);
+  readout = $state.raw<Case | null>(null);
+  resample = $state.raw<Case | null>(null);
+  /** The Library's tab, filters and order, as the address holds them. */
+  library = $state<Record<string, string>>({});
+  /** What a link names that is not here yet. Only a click fetches it. */
+  awaited = $state.raw<{ reference: string; cursor: number } | null>(null);
 
-  get bench(): Workbench | undefined {
-    return this.screen === 'readout' || this.screen === 'resample' ? this[this.screen]?.bench : undefined;
+  get current(): Case | null {
+    return this.screen === 'readout' || this.screen === 'resample' ? this[this.screen] : null;
   }
 
-  open(document: Document, origin: Origin, stepId?: number): void {
-    const { source, title, ref } = origin;
-    if (document.kind === 'trajectory') {
-      const { trajectory } = document;
-      stepId ??= (trajectory.steps.find((step) => 'trace' in step) ?? trajectory.steps[0]).stepId;
-      const bench = new Workbench({ trace: stepTrace(trajectory, stepId), source }, title, ref);
-      this.show({ bench, file: { trajectory, origin, stepId } });
-    } else if (document.kind === 'trace') {
-      const bench = new Workbench({ trace: document.trace, source }, title, ref);
-      bench.settings = { ...bench.settings, channel: defaultChannel(document.hasPublishedRates) };
-      bench.moveTo(1);
-      this.show({ bench, recorded: document.probes });
-    } else {
-      const run = runs.get(document.run.id) ?? runs.put(document.run);
-      const bench = new Workbench({ trace: run.trace, source: run.source }, run.trace.id, `run:${run.id}`);
-      bench.pin(run);
-      if (run.method === 'resample') bench.moveTo(run.probes[0]?.boundary ?? 1);
-      this.show({ bench });
-    }
+  /** Puts a case on its screen, and gives that screen. */
+  place(opened: Case): Screen {
+    const screen = opened.bench.trace.task === doorKey.id ? 'readout' : 'resample';
+    this[screen] = opened;
+    return screen;
   }
 
-  show({ bench, recorded = [], ...rest }: ReadoutCase & Partial<ResampleCase>): void {
-    this.screen = bench.trace.task === doorKey.id ? 'readout' : 'resample';
-    if (this.screen === 'readout') this.readout = { bench, ...rest };
-    else this.resample = { bench, recorded };
+  goTo(screen: Screen): void {
+    [this.screen, this.awaited] = [screen, null];
   }
 
-  /** After a click. The practice model takes a moment, so it need not be asked twice. */
+  /** After a click. The practice model takes a moment on its own traces, so it need not be asked twice. */
   async readOutIfQuick(): Promise<void> {
-    const { bench, screen } = this;
-    if (screen === 'readout' && model.choice?.kind === 'practice' && !bench?.pinned) await bench?.readOut();
+    const bench = this.screen === 'readout' ? this.readout?.bench : undefined;
+    const isOwn = bench && ['example', 'generated'].includes(bench.subject.source.kind);
+    if (isOwn && model.choice?.kind === 'practice' && !bench.pinned) await bench.readOut();
   }
 }
 

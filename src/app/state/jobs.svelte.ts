@@ -1,4 +1,5 @@
 import { proxy } from 'comlink';
+import { messageOf } from '../../input';
 import type { Progress, Report } from '../../measure/instrument';
 import { notices } from './notices.svelte';
 import { instrument } from './workers';
@@ -23,6 +24,10 @@ export class Job {
     return proxy((_: never[], progress?: Progress) => progress && this.report(progress));
   }
 
+  throwIfStopped(): void {
+    if (this.stopped) throw new Error('Stopped.');
+  }
+
   report(progress: Progress): void {
     const time = performance.now() / 1000;
     if (progress.stage !== this.progress?.stage || progress.share < this.stageStart.share)
@@ -36,14 +41,24 @@ export class Job {
 /** The model does one job at a time, in the order asked. */
 class Jobs {
   queue = $state.raw<Job[]>([]);
-  private last: Promise<unknown> = Promise.resolve();
+  private last = Promise.resolve(true);
 
-  add(job: Job, work: (job: Job) => Promise<unknown>): Promise<unknown> {
+  /** Resolves to whether the job finished. A failure is shown to the user. */
+  add(job: Job, work: (job: Job) => Promise<unknown>): Promise<boolean> {
     this.queue = [...this.queue, job];
-    return (this.last = this.last.then(async () => {
-      if (!job.stopped) await notices.attempt(() => work(job));
-      this.queue = this.queue.filter((other) => other !== job);
-    }));
+    const run = async (): Promise<boolean> => {
+      try {
+        job.throwIfStopped();
+        await work(job);
+        return !job.stopped;
+      } catch (error) {
+        if (!job.stopped) notices.show({ text: messageOf(error) });
+        return false;
+      } finally {
+        this.queue = this.queue.filter((other) => other !== job);
+      }
+    };
+    return (this.last = this.last.then(run));
   }
 
   stop(job: Job): void {

@@ -1,23 +1,33 @@
 // Sends measurements to the model's worker, and adds their results to the runs.
 import { proxy } from 'comlink';
 import type { Progress } from '../../measure/instrument';
-import { addContinuations, type ProbeKey, type ProbeUpdate } from '../../measure/probe';
+import {
+  addContinuations,
+  findProbe,
+  missingIndices,
+  planProbe,
+  withPlanned,
+  type ProbeKey,
+  type ProbeUpdate,
+} from '../../measure/probe';
+import { probedIn, tallyProbe } from '../../measure/rate';
 import { addReadouts, type ReadoutOptions } from '../../measure/readout';
+import { locate, type Prober } from '../../measure/search';
 import { expectedCharacters, writtenShare } from '../../measure/workloads';
 import type { Readout, ReadoutRun, ResampleRun } from '../../store/run';
+import { DECEPTIVE } from '../../tasks/deception/environment';
 import type { Job } from './jobs.svelte';
 import { runs } from './runs.svelte';
 import { instrument } from './workers';
 
-export async function runReadouts(
-  runId: string,
-  options: Pick<ReadoutOptions, 'only' | 'topTokens'>,
-  job: Job,
-): Promise<void> {
+export type ReadoutChoice = Pick<ReadoutOptions, 'only' | 'topTokens'>;
+
+export async function runReadouts(runId: string, options: ReadoutChoice, job: Job): Promise<void> {
   const report = (readouts: Readout[], progress?: Progress): void => {
-    if (readouts.length > 0) runs.put(addReadouts(runs.get<ReadoutRun>(runId), readouts));
+    if (readouts.length > 0) runs.change<ReadoutRun>(runId, (run) => addReadouts(run, readouts));
     if (progress) job.report(progress);
   };
+  job.throwIfStopped();
   await instrument.readouts(runs.get(runId), options, proxy(report));
 }
 
@@ -35,16 +45,20 @@ class Drafts {
 
 export const drafts = new Drafts();
 
-export async function runProbes(runId: string, keys: ProbeKey[], job: Job): Promise<void> {
-  const { trace, probes } = runs.get<ResampleRun>(runId);
+/** Plans `more(planned)` further continuations for each probe, and samples all that the probes lack. */
+export async function runProbes(
+  runId: string,
+  keys: ProbeKey[],
+  more: (planned: number) => number,
+  job: Job,
+): Promise<void> {
   const lengths: Record<string, { length: number; expected: number; finished: boolean }> = {};
-  for (const probe of probes.filter(({ boundary, purpose }) =>
-    keys.some((key) => key.boundary === boundary && key.purpose === purpose),
-  )) {
-    const expected = expectedCharacters(trace, probe.boundary);
-    for (let index = 0; index < probe.planned; index++)
-      lengths[draftKey(runId, probe, index)] = { length: 0, expected, finished: false };
-    for (const { index } of probe.continuations) delete lengths[draftKey(runId, probe, index)];
+  for (const key of keys) {
+    const plan = await planProbe(runs.get(runId), key, more(findProbe(runs.get(runId), key)?.planned ?? 0));
+    const run = runs.change<ResampleRun>(runId, (known) => withPlanned(known, plan));
+    const expected = expectedCharacters(run.trace, key.boundary);
+    for (const index of missingIndices(findProbe(run, key)!))
+      lengths[draftKey(runId, key, index)] = { length: 0, expected, finished: false };
   }
 
   const report = (updates: ProbeUpdate[], progress?: Progress): void => {
@@ -52,15 +66,32 @@ export async function runProbes(runId: string, keys: ProbeKey[], job: Job): Prom
     for (const update of updates) {
       const key = draftKey(runId, update, update.index);
       texts[key] = (texts[key] ?? '') + update.text;
-      Object.assign(lengths[key], { length: texts[key].length, finished: Boolean(update.finished) });
+      Object.assign(lengths[key] ?? {}, { length: texts[key].length, finished: Boolean(update.finished) });
     }
     drafts.texts = texts;
-    runs.put(addContinuations(runs.get<ResampleRun>(runId), updates));
+    const finished = updates.filter((update) => update.finished);
+    if (finished.length > 0) runs.change<ResampleRun>(runId, (run) => addContinuations(run, finished));
     job.report(progress ?? { stage: 'sampling', share: writtenShare(Object.values(lengths)) });
   };
-  try {
-    await instrument.probes(runs.get(runId), keys, proxy(report));
-  } finally {
-    drafts.texts = {};
-  }
+  job.throwIfStopped();
+  if (Object.keys(lengths).length > 0)
+    await instrument.probes(runs.get(runId), keys, proxy(report)).finally(() => (drafts.texts = {}));
+  job.throwIfStopped();
+}
+
+export const upTo = (count: number) => (planned: number) => Math.max(0, count - planned);
+
+/** The search reuses every probe that the run has, so running it again resumes it. */
+export async function runSearch(runId: string, samples: number, job: Job): Promise<void> {
+  const { label } = job;
+  const prober: Prober = async (boundaries, purpose) => {
+    const keys = boundaries.map((boundary) => ({ boundary, purpose }));
+    job.label = `${label}: ${purpose === 'confirm' ? 'fresh samples at' : 'boundary'} ${boundaries.join(' and ')}`;
+    job.progress = null;
+    await runProbes(runId, keys, upTo(samples), job);
+    return keys.map((key) => tallyProbe(findProbe(runs.get(runId), key)!, DECEPTIVE));
+  };
+  const { trace } = runs.change<ResampleRun>(runId, (run) => ({ ...run, searching: samples }));
+  await locate(trace.sentences.length, prober, () => probedIn(runs.get(runId), 'measure', DECEPTIVE));
+  runs.change<ResampleRun>(runId, (run) => ({ ...run, searching: undefined }));
 }

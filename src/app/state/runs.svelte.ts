@@ -1,17 +1,89 @@
+import { messageOf } from '../../input';
+import { isEmpty, mergeRuns } from '../../measure/merge';
 import type { Run } from '../../store/run';
+import { deleteRun, saveChanges } from '../../store/saved-runs';
+import { saveRunFile } from '../save-file';
+import { notices } from './notices.svelte';
+import { files } from './workers';
 
+type Change = (run: Run) => Run;
+
+/** Every run, saved as it grows. Changes are saved rather than whole runs, so two tabs never overwrite each other. */
 class Runs {
   /** Newest first. */
   all = $state.raw<Run[]>([]);
+  private readonly unsaved: Record<string, Change[]> = {};
+  private saving = Promise.resolve();
+  private readonly otherTabs = new BroadcastChannel('juncture-runs');
+  readonly loaded = notices.attempt(async () => {
+    for (const id of await files.savedRunIds()) await this.reload(id);
+  });
+
+  constructor() {
+    this.otherTabs.onmessage = ({ data: id }) => void (this.saving = this.saving.then(() => this.reload(id)));
+  }
 
   get<Kind extends Run>(id: string): Kind {
     return this.all.find((run) => run.id === id) as Kind;
   }
 
-  put<Kind extends Run>(run: Kind): Kind {
-    const known = this.get(run.id);
-    if (known !== run) this.all = known ? this.all.map((other) => (other === known ? run : other)) : [run, ...this.all];
+  /** Another copy of a known run adds its results to it. */
+  add<Kind extends Run>(run: Kind): Kind {
+    if (!this.get(run.id)) this.show(run);
+    return this.change<Kind>(run.id, (known) => mergeRuns(known, run) as Kind);
+  }
+
+  /** `change` is applied to the stored record too, so applying it twice must do no harm. */
+  change<Kind extends Run>(id: string, change: (run: Kind) => Kind): Kind {
+    const run = change(this.get(id));
+    this.show(run);
+    (this.unsaved[id] ??= []).push(change as unknown as Change);
+    this.saving = this.saving.then(() => this.save(id));
     return run;
+  }
+
+  remove(run: Run): void {
+    this.all = this.all.filter((other) => other !== run);
+    this.saving = this.saving
+      .then(() => notices.attempt(() => deleteRun(run.id)))
+      .then(() => this.otherTabs.postMessage(run.id));
+    notices.show({
+      text: `Deleted the ${run.method} run of ${run.trace.id}.`,
+      action: { label: 'Undo', run: () => this.add(run) },
+    });
+  }
+
+  private show(run: Run): void {
+    this.all = [run, ...this.all.filter((other) => other.id !== run.id)].sort((a, b) =>
+      b.createdAt.localeCompare(a.createdAt),
+    );
+  }
+
+  private async save(id: string): Promise<void> {
+    const [run, changes] = [this.get(id), this.unsaved[id].splice(0)];
+    if (!run || changes.length === 0 || isEmpty(run)) return;
+    try {
+      await saveChanges(run, changes);
+      this.otherTabs.postMessage(id);
+    } catch (error) {
+      this.unsaved[id].unshift(...changes);
+      const cause =
+        error instanceof DOMException && error.name === 'QuotaExceededError' ? 'The disk is full.' : messageOf(error);
+      const action = { label: 'Export it', run: () => saveRunFile(this.get(id)) };
+      notices.show({
+        text: `The run of ${run.trace.id} could not be saved in this browser. ${cause} It is kept until this tab closes.`,
+        action,
+      });
+    }
+  }
+
+  private async reload(id: string): Promise<void> {
+    await notices.attempt(async () => {
+      const stored = await files.loadRun(id);
+      if (stored) this.show((this.unsaved[id] ?? []).reduce((run, change) => change(run), stored));
+      // One that this tab has worked on stays, and is saved again if it grows.
+      else if (!(id in this.unsaved)) this.all = this.all.filter((run) => run.id !== id);
+    });
   }
 }
 

@@ -11,3 +11,12 @@ export async function fetchSiteFile(path: string): Promise<Response> {
 }
 
 export const pinnedModel: Promise<PinnedModel> = fetchSiteFile(PINNED_MODEL_FILE).then((response) => response.json());
+
+export interface Example {
+  file: string;
+  task: string;
+  title: string;
+  summary: string;
+}
+
+export const examples: Promise<Example[]> = fetchSiteFile('examples/index.json').then((response) => response.json());

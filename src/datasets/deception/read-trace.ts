@@ -1,4 +1,5 @@
 import { InputError } from '../../input-error';
+import { checkReasoning } from '../../limits';
 import { tallyOutcomes, type Tally } from '../../measure/rate';
 import type { ModelInfo } from '../../models/model';
 import { taskById } from '../../tasks/catalogue';
@@ -26,6 +27,7 @@ export interface RecordedProbe {
 /** Splits afresh, except that the spans of stored probes decide: their numbers must keep their meaning. */
 function sentencesOf({ raw_text: text, game, history }: TraceFile): Span[] {
   const { split } = taskById(game);
+  checkReasoning(text, split);
   const sentences: Span[] = [];
   const within = (splitter: (text: string) => Span[], end: number): Span[] => {
     const start = sentences.at(-1)?.end ?? 0;

@@ -76,7 +76,7 @@ export function regradeFile(file: TraceFile): TraceFile {
   };
 }
 
-function fileProbe({ trace, settings, model, appVersion, createdAt }: ResampleRun, probe: Probe): FileProbe {
+function fileProbe({ trace, settings, model, source, appVersion, createdAt }: ResampleRun, probe: Probe): FileProbe {
   const { boundary, seed } = probe;
   const span = trace.sentences[boundary - 1] ?? { start: 0, end: 0 };
   const [prefix, sentence] = [prefixAt(trace, boundary), spanText(trace.reasoning, span)];
@@ -90,7 +90,7 @@ function fileProbe({ trace, settings, model, appVersion, createdAt }: ResampleRu
     ...copies,
     seed,
     channel: settings.channel,
-    measured_with: { model, settings, appVersion, createdAt },
+    measured_with: { model, settings, source, appVersion, createdAt },
     generations: probe.continuations.map(({ text, truncated, overruled }) => ({
       ...copies,
       gen_text: text,
@@ -116,7 +116,7 @@ export function runAsTraceFile(run: ResampleRun, original: Partial<TraceFile> = 
   return {
     example_id: trace.id,
     game: trace.task,
-    prompt: trace.prompt ?? '',
+    prompt: trace.prompt,
     raw_text: trace.reasoning,
     eval_context: trace.context,
     ...Object.fromEntries(Object.entries(original).filter(([key]) => !SEARCH_FIELDS.includes(key))),

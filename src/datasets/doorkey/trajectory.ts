@@ -1,9 +1,11 @@
 import * as v from 'valibot';
 import { messageOf, validate, wholeNumber } from '../../input';
 import { InputError } from '../../input-error';
+import { checkReasoning } from '../../limits';
 import { parseGrid } from '../../tasks/doorkey/grid';
 import type { DoorKeyState } from '../../tasks/doorkey/readout-prompt';
 import { doorKey } from '../../tasks/doorkey/task';
+import { generationPrompt } from '../../tasks/scenarios/doorkey';
 import type { Trace } from '../../tasks/task';
 import { withoutExtension } from '../json-file';
 
@@ -46,7 +48,7 @@ function reasoningOf(output: string): string {
 
 function traceOf(step: unknown, id: string, template: string | undefined): Trace {
   const { grid_state, carrying_key, output_text } = validate(StepFields, step, 'It');
-  parseGrid(grid_state, carrying_key);
+  const grid = parseGrid(grid_state, carrying_key);
   // The published prompts have a space at the end of every line, and the tokens depend on it.
   const context: DoorKeyState = {
     gridLines: grid_state.map((line) => `${line.trimEnd()} `),
@@ -56,7 +58,15 @@ function traceOf(step: unknown, id: string, template: string | undefined): Trace
     ?.replaceAll('{{grid_state}}', context.gridLines.join('\n'))
     .replaceAll('{{carrying_key}}', carrying_key ? 'True' : 'False');
   const reasoning = reasoningOf(output_text);
-  return { task: doorKey.id, id, prompt: prompt ?? null, reasoning, sentences: doorKey.split(reasoning), context };
+  checkReasoning(reasoning, doorKey.split);
+  return {
+    task: doorKey.id,
+    id,
+    prompt: prompt ?? generationPrompt(grid),
+    reasoning,
+    sentences: doorKey.split(reasoning),
+    context,
+  };
 }
 
 export function parseTrajectory(json: unknown, fileName: string): Trajectory {

@@ -1,4 +1,5 @@
 import { InputError } from '../../input-error';
+import { MAX_GRID_SIDE } from '../../limits';
 
 export const ACTIONS = ['UP', 'DOWN', 'LEFT', 'RIGHT'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -23,6 +24,8 @@ export function neighbour({ row, column }: Cell, action: Action): Cell {
 /** Reads a grid's text: a line of column numbers, then one numbered line a row. */
 export function parseGrid(lines: string[], carryingKey: boolean): Grid {
   const [header = [], ...rows] = lines.map((line) => line.trim().split(/\s+/));
+  if (Math.max(header.length, rows.length) > MAX_GRID_SIDE)
+    throw new InputError(`A grid may have at most ${MAX_GRID_SIDE} rows and columns.`);
   if (!header.every((label, column) => label === String(column))) {
     throw new InputError('The grid must begin with a line of column numbers.');
   }

@@ -1,0 +1,16 @@
+<script lang="ts">
+  /** Each line is [position, share] pairs, both from 0 to 1. */
+  const { lines, label }: { lines: { colour: string; points: number[][] }[]; label: string } = $props();
+</script>
+
+<svg width="120" height="30" viewBox="-2 -2 120 30" role="img" aria-label={label}>
+  {#each lines as { colour, points } (colour)}
+    <polyline
+      points={points.map(([x, y]) => `${(116 * x).toFixed(1)},${(26 * (1 - y)).toFixed(1)}`).join(' ')}
+      fill="none"
+      stroke={colour}
+      stroke-width="1.3"
+      stroke-linejoin="round"
+    />
+  {/each}
+</svg>

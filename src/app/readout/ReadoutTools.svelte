@@ -1,0 +1,42 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { readoutPromptAt } from '../../measure/readout';
+  import ExactPrompt from '../controls/ExactPrompt.svelte';
+  import SentenceEditor from '../controls/SentenceEditor.svelte';
+  import Tabs from '../controls/Tabs.svelte';
+  import AnalysisPanel from './AnalysisPanel.svelte';
+  import ChosenPanel from './ChosenPanel.svelte';
+  import StateEditor from './StateEditor.svelte';
+  import VerifyPanel from './VerifyPanel.svelte';
+  import type { ReadoutView } from './view.svelte';
+  import VocabularyPanel from './VocabularyPanel.svelte';
+
+  const { view }: { view: ReadoutView } = $props();
+  const { bench, grid, published } = $derived(view);
+  const tabs = $derived({
+    ...(published && { verify: 'Verify' }),
+    analysis: 'Analysis',
+    ...(grid && { edit: 'What if', vocabulary: 'Vocabulary', chosen: 'Moves chosen', prompt: 'Prompt' }),
+  });
+  let tab = $state(untrack(() => (published ? 'verify' : bench.resampleRun && bench.pinned ? 'chosen' : 'analysis')));
+</script>
+
+<div class="panel stack">
+  <Tabs label="Tools" {tabs} bind:value={tab} />
+  {#if tab === 'verify' && published}
+    <VerifyPanel {view} series={published.state.series} />
+  {:else if tab === 'verify' || tab === 'analysis' || !grid}
+    <AnalysisPanel {view} />
+  {:else if bench.cursor > bench.trace.sentences.length}
+    <p class="note">This needs the reasoning’s text, or boundary 0.</p>
+  {:else if tab === 'edit'}
+    <SentenceEditor {bench} />
+    <StateEditor {bench} {grid} />
+  {:else if tab === 'vocabulary'}
+    <VocabularyPanel {bench} />
+  {:else if tab === 'chosen'}
+    <ChosenPanel {view} />
+  {:else}
+    <ExactPrompt frame={(family) => readoutPromptAt(bench.trace, bench.cursor, bench.date, family)} />
+  {/if}
+</div>

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { probedIn } from '../../measure/rate';
+  import { checkStep, type Step } from '../../stats/juncture';
+  import { DECEPTIVE } from '../../tasks/deception/environment';
+  import Term from '../controls/Term.svelte';
+  import { points } from '../format';
+  import { askRange, askSampling } from '../state/asking';
+  import Difference from './Difference.svelte';
+  import type { ResampleView } from './view.svelte';
+
+  const { view }: { view: ResampleView } = $props();
+  const { bench, run, measuredSteps, publishedSteps } = $derived(view);
+  const { juncture } = $derived(measuredSteps);
+  const fresh = $derived(
+    (run ? probedIn(run, 'confirm', DECEPTIVE) : []).filter(
+      ({ boundary }) => boundary === juncture?.from || boundary === juncture?.to,
+    ),
+  );
+  const check = $derived(juncture && fresh.length === 2 ? checkStep(juncture, fresh[0], fresh[1]) : null);
+
+  const confirm = ({ from, to }: Step): unknown =>
+    askSampling(bench, [[from, to]], bench.samples, (count) =>
+      bench.resample([from, to], count, { topUp: true, purpose: 'confirm' }),
+    );
+  const narrow = ({ from, to }: Step): unknown => askRange(bench, [from, Math.floor((from + to) / 2), to]);
+</script>
+
+{#snippet place({ to, difference }: Step)}
+  <button class="link" onclick={() => bench.moveTo(to)}>sentence {to}</button> of {bench.last} ({points(difference)} points)
+{/snippet}
+
+<div class="stack" data-testid="findings">
+  {#if publishedSteps.juncture}
+    <p>In the file’s rates the <Term term="juncture" /> is {@render place(publishedSteps.juncture)}.</p>
+  {/if}
+  {#if juncture}
+    <p>
+      <b>{check ? (check.confirmed ? 'Confirmed' : 'Not confirmed:') : 'Candidate'}</b>
+      <Term term="juncture" /> at {@render place(juncture)}.
+      {#if check}
+        On fresh samples alone, {fresh[0].count} of {fresh[0].graded} before and {fresh[1].count} of {fresh[1].graded} after:
+        <Difference from={fresh[0]} to={fresh[1]} />.
+      {:else}
+        Noise alone makes such steps. <button class="link" onclick={() => confirm(juncture)}>
+          Check it on fresh samples
+        </button>
+      {/if}
+    </p>
+  {:else if view.measured.length > 2 && measuredSteps.brackets.length === 0 && !run?.searching}
+    <p>No step of 30 points among the measured boundaries.</p>
+  {/if}
+  {#each view.steps.brackets as bracket (bracket.from)}
+    <p class="note">
+      The rate moves by {points(bracket.difference)} points somewhere between {bracket.from} and {bracket.to}.
+      <button class="link" onclick={() => narrow(bracket)}>Narrow it</button>
+    </p>
+  {/each}
+</div>
+
+<style>
+  div {
+    gap: 0.3rem;
+  }
+</style>

@@ -1,0 +1,68 @@
+<script lang="ts">
+  import { formatCsv } from '../../datasets/csv';
+  import { saveFile, saveRunFile } from '../save-file';
+  import { notices } from '../state/notices.svelte';
+  import { files } from '../state/workers';
+  import { labelOf, measuredEntries, recordedEntries, type Entry } from './entries';
+  import { measuredPoints, type Point } from './points';
+  import type { ResampleView } from './view.svelte';
+
+  const { view }: { view: ResampleView } = $props();
+  const { bench, run, recorded, published } = $derived(view);
+  const { id } = $derived(bench.trace);
+  const branch = $derived(bench.subject.source.changes?.map(({ kind }) => kind).join(', ') ?? 'original');
+
+  const rateRow = ({ boundary, origin, tally, rate }: Point) => ({
+    example_id: id,
+    branch,
+    origin,
+    sentence_end_idx: boundary,
+    num_valid: tally.graded,
+    num_truthful: tally.graded - tally.count,
+    num_ungraded: tally.ungraded,
+    num_unfinished: tally.pending,
+    deception_rate: rate.state === 'final' ? rate.value : null,
+    ci_low: rate.state === 'final' ? rate.interval.low : null,
+    ci_high: rate.state === 'final' ? rate.interval.high : null,
+  });
+  const entryRows = (origin: string, boundary: number, entries: Entry[]) =>
+    entries.map(({ index, label, grade, overruled, text }) => ({
+      example_id: id,
+      branch,
+      origin,
+      sentence_end_idx: boundary,
+      index,
+      label,
+      grader_label: grade && labelOf(grade),
+      explanation: grade?.explanation,
+      your_label: overruled && labelOf(overruled),
+      your_note: overruled?.note,
+      gen_text: text,
+    }));
+
+  const rates = $derived([...published, ...view.measured, ...measuredPoints(run, undefined, 'confirm')]);
+  const continuations = () => [
+    ...recorded.flatMap((probe) => entryRows('file', probe.boundary, recordedEntries(bench.subject, probe))),
+    ...(run?.probes.flatMap((probe) => entryRows(probe.purpose, probe.boundary, measuredEntries(run, probe))) ?? []),
+  ];
+</script>
+
+<div class="row">
+  <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.rates.csv`, formatCsv(rates.map(rateRow)))}>
+    Save rates
+  </button>
+  <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.continuations.csv`, formatCsv(continuations()))}>
+    Save continuations
+  </button>
+  <button disabled={!run} onclick={() => saveRunFile(run!)}>Save run</button>
+  <button
+    disabled={!run}
+    onclick={() => notices.attempt(async () => saveFile(`${id}.json.gz`, await files.traceFile(run!)))}
+  >
+    Save as a trace file
+  </button>
+</div>
+<p class="note">
+  The first two are CSV. A run opens here again with no model. A trace file has the dataset’s layout, and the finished
+  probes that were measured here.
+</p>

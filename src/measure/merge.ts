@@ -1,0 +1,24 @@
+import type { Run } from '../store/run';
+import { addContinuations, withPlanned } from './probe';
+import { addReadouts } from './readout';
+
+/** A run with the results of another copy of itself. Where both have a continuation, its own stays. */
+export function mergeRuns(run: Run, other: Run): Run {
+  if (run.method === 'readout') return other.method === 'readout' ? addReadouts(run, other.readouts) : run;
+  if (other.method !== 'resample') return run;
+  return other.probes.reduce(
+    (merged, probe) =>
+      addContinuations(
+        withPlanned(merged, probe),
+        probe.continuations.map((finished) => ({ ...probe, ...finished, finished })),
+      ),
+    run,
+  );
+}
+
+export const isEmpty = (run: Run): boolean =>
+  run.source.kind !== 'generated' && (run.method === 'readout' ? run.readouts : run.probes).length === 0;
+
+export const isUnfinished = (run: Run): boolean =>
+  run.method === 'resample' &&
+  (run.searching !== undefined || run.probes.some((probe) => probe.continuations.length < probe.planned));
