@@ -29,6 +29,14 @@ export default defineConfig({
   base: './',
   plugins: [svelte({ configFile: false, compilerOptions: { runes: true } }), contentSecurityPolicy, offline],
   build: { outDir: 'dist/page', chunkSizeWarningLimit: 7000 },
-  worker: { format: 'es' },
+  worker: {
+    format: 'es',
+    rolldownOptions: {
+      output: {
+        chunkFileNames: ({ moduleIds }) =>
+          `assets/${moduleIds.some((id) => id.includes('@mlc-ai')) ? 'web-llm' : '[name]'}-[hash].js`,
+      },
+    },
+  },
   server: { port: PORT, strictPort: true },
 });

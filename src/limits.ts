@@ -7,6 +7,9 @@ export const MAX_SENTENCES = 2000;
 export const MAX_REASONING_CHARACTERS = 500_000;
 export const MAX_GRID_SIDE = 32;
 export const MAX_SAMPLES = 10_000;
+/** Requests to a server at a time. */
+export const MAX_CONCURRENCY = 256;
+export const DEFAULT_CONCURRENCY = 8;
 
 export function checkNesting<Value>(json: Value, name: string, depth = 1): Value {
   if (typeof json !== 'object' || json === null) return json;

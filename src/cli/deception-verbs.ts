@@ -7,7 +7,7 @@ import { MAX_SAMPLES } from '../limits';
 import * as probe from '../measure/probe';
 import { CHANNELS } from '../models/framing';
 import type { Verb } from './arguments';
-import { ENGINE_OPTIONS, loadModel } from './model-options';
+import { MODEL_OPTIONS, loadModel } from './model-options';
 import { showProgress, watchProgress } from './progress';
 
 const { DEFAULT_SAMPLES, DEFAULT_SETTINGS } = probe;
@@ -21,7 +21,7 @@ export const resample: Verb = {
     'max-tokens': ['N', `new tokens in each (default: up to a context of ${DEFAULT_SETTINGS.contextLimit})`],
     seed: ['S', `the seed that the probe's own is derived from (default: ${DEFAULT_SETTINGS.seed})`],
     channel: ['C', 'final or analysis (default: final if the trace has published rates)'],
-    ...ENGINE_OPTIONS,
+    ...MODEL_OPTIONS,
   },
   async run(input) {
     const { json, name } = await input.json();

@@ -16,7 +16,7 @@ import { PromptDate, type ReadoutRun } from '../store/run';
 import { DEFAULT_DATE } from '../tasks/doorkey/readout-prompt';
 import type { Trace } from '../tasks/task';
 import type { Arguments, Verb } from './arguments';
-import { ENGINE_OPTIONS, loadModel, pinnedModel } from './model-options';
+import { MODEL_OPTIONS, loadModel, pinnedModel } from './model-options';
 import { watchProgress } from './progress';
 
 const DATE_OPTION: Verb['options'] = { date: ['YYYY-MM-DD', `the date in the prompt (default: ${DEFAULT_DATE})`] };
@@ -34,7 +34,7 @@ export const readout: Verb = {
   files: ['TRAJECTORY.json'],
   summary:
     "Reads one step of a DoorKey trajectory. Prints its readouts as CSV, with the action_timeseries table's columns.",
-  options: { step: ['N', "the step's step_id (required)"], ...DATE_OPTION, ...ENGINE_OPTIONS },
+  options: { step: ['N', "the step's step_id (required)"], ...DATE_OPTION, ...MODEL_OPTIONS },
   async run(input) {
     const { json, name } = await input.json();
     const [trace, date] = [stepTrace(parseTrajectory(json, name), input.requiredNumber('step')), dateOf(input)];
@@ -66,7 +66,7 @@ export const verify: Verb = {
     step: ['N', 'only this step_id'],
     position: ['K', 'only this position'],
     ...DATE_OPTION,
-    ...ENGINE_OPTIONS,
+    ...MODEL_OPTIONS,
   },
   async run(input) {
     const [{ json, name }, table] = [await input.json(), await input.file(1)];

@@ -8,8 +8,10 @@ import { openEngine, type EngineOptions } from '../engine/open';
 import { sha256 } from '../hash';
 import { differingNote, identifyFolder, type HashMemory } from '../hub/identify';
 import { PINNED_MODEL_FILE, type PinnedModel } from '../hub/manifest';
+import { DEFAULT_CONCURRENCY, MAX_CONCURRENCY } from '../limits';
 import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from '../models/engine-model';
 import type { Model } from '../models/model';
+import { ServerModel } from '../models/server/server-model';
 import type { Arguments, Verb } from './arguments';
 import { dawn } from './dawn';
 import { cachedSnapshot, cacheHome } from './hub-cache';
@@ -24,6 +26,15 @@ const DEFAULT_SHARE_OF_MEMORY = 0.6;
 export const ENGINE_OPTIONS: Verb['options'] = {
   model: ['DIR', 'a checkpoint folder, or openai/gpt-oss-20b (default: the practice model)'],
   'gpu-memory': ['MB', "the cap on GPU buffers (default: 60% of this machine's memory)"],
+};
+
+export const MODEL_OPTIONS: Verb['options'] = {
+  ...ENGINE_OPTIONS,
+  server: [
+    'URL',
+    'send the prompts to this vLLM or llama.cpp server; --model then names its model, and JUNCTURE_API_KEY holds any key',
+  ],
+  concurrency: ['N', `requests to it at a time (default: ${DEFAULT_CONCURRENCY})`],
 };
 
 export const pinnedModel = async (): Promise<PinnedModel> =>
@@ -64,6 +75,14 @@ export async function loadEngine(input: Arguments): Promise<Engine> {
 }
 
 export async function loadModel(input: Arguments): Promise<Model> {
+  const address = input.text('server');
+  if (address !== undefined) {
+    const concurrency = input.wholeNumber('concurrency', 1, MAX_CONCURRENCY);
+    return ServerModel.connect(
+      { address, concurrency, model: input.text('model'), key: process.env.JUNCTURE_API_KEY },
+      { onNotice: note },
+    );
+  }
   const options = await engineOptions(input);
   const path = await chosenPath(input, true);
   if (resolve(path) === sitePath('practice')) return EngineModel.load(nodeFolder(path), PRACTICE, options);

@@ -28,7 +28,7 @@ export interface Score {
   vocabulary?: VocabularyScore;
 }
 
-function summarise(logits: Float32Array, count: number): VocabularyScore {
+export function summarise(logits: Float32Array, count: number): VocabularyScore {
   if (!logits.every(Number.isFinite)) throw new NonFiniteError();
   const top: VocabularyScore['top'] = [];
   logits.forEach((logit, token) => {

@@ -1,4 +1,4 @@
-import { clear, createStore, entries, get, set, type UseStore } from 'idb-keyval';
+import { clear, createStore, del, entries, get, set, type UseStore } from 'idb-keyval';
 
 export interface CachedFile {
   blob: Blob;
@@ -16,6 +16,7 @@ export const fileCache = {
   get: (key: string): Promise<CachedFile | undefined> => get<CachedFile>(key, store()).catch(() => undefined),
   set: (key: string, file: CachedFile): Promise<void> => set(key, file, store()).catch(() => {}),
   entries: (): Promise<[string, CachedFile][]> => entries<string, CachedFile>(store()).catch(() => []),
+  delete: (key: string): Promise<void> => del(key, store()),
   clear: (): Promise<void> => clear(store()),
 };
 

@@ -1,3 +1,4 @@
+import type { ModelRecord } from '@mlc-ai/web-llm';
 import { parseConfig } from '../engine/checkpoint/config';
 import { describeAdapter, findAdapter } from '../engine/gpu/device';
 import { forecast, type Forecast } from '../engine/gpu/forecast';
@@ -8,6 +9,7 @@ import { candidateTokens } from '../models/candidates';
 import { loadChoice, type ModelChoice } from '../models/catalogue';
 import type { EngineModel } from '../models/engine-model';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
+import { deleteWebLlm, listWebLlm } from '../models/web-llm/load';
 import type { Readout, ReadoutRun, ResampleRun, ResampleSettings } from '../store/run';
 import type { Prompt } from '../tasks/prompt';
 import type { Trace } from '../tasks/task';
@@ -27,7 +29,6 @@ export type Report<Result> = (results: Result[], progress?: Progress) => unknown
 export interface Adapter {
   description: string;
   isSoftware: boolean;
-  hasF16: boolean;
 }
 
 const MILLISECONDS_BETWEEN_REPORTS = 50;
@@ -47,7 +48,6 @@ export class Instrument {
       adapter && {
         description: describeAdapter(adapter),
         isSoftware: adapter.info.isFallbackAdapter,
-        hasF16: adapter.features.has('shader-f16'),
       }
     );
   }
@@ -56,6 +56,12 @@ export class Instrument {
     const adapter = await findAdapter(this.gpu);
     return adapter && forecast(parseConfig(config), budget, adapter.limits.maxStorageBufferBindingSize);
   }
+
+  listWebLlm(hub: string, own: ModelRecord[]): ReturnType<typeof listWebLlm> {
+    return listWebLlm(this.gpu, hub, own);
+  }
+
+  readonly deleteWebLlm = deleteWebLlm;
 
   /** Undefined if it is stopped. `notify` is given the new budget when running out of memory has lowered it. */
   async load(
@@ -106,14 +112,14 @@ export class Instrument {
     return this.job(report, (watch) => measureSpeed(this.model, watch));
   }
 
-  tokenize(prompt: Prompt): Promise<number[] | null> {
+  tokenize(prompt: Prompt): Promise<number[]> {
     return this.model.tokenize(prompt);
   }
 
-  /** Refuses by name a candidate that is not one token, if the back end shows its tokens. */
+  /** Refuses by name a candidate that is not one token. */
   async checkCandidates(texts: string[]): Promise<void> {
     const encoded = await Promise.all(texts.map((text) => this.model.tokenize([{ text }])));
-    if (encoded.every((ids) => ids !== null)) candidateTokens(texts, encoded);
+    candidateTokens(texts, encoded);
   }
 
   setFocus(boundary: number): void {

@@ -1,7 +1,7 @@
 import { sha256 } from '../hash';
 import { InputError } from '../input-error';
 import { framePrefix, type Channel } from '../models/framing';
-import type { JobWatch, Model, ModelInfo } from '../models/model';
+import { PUBLISHED_CONTEXT, type JobWatch, type Model, type ModelInfo } from '../models/model';
 import {
   provenance,
   type Continuation,
@@ -21,8 +21,8 @@ export const DEFAULT_SETTINGS: Omit<ResampleSettings, 'channel'> = {
   temperature: 0.7,
   topP: 0.9,
   repetitionPenalty: 1.1,
-  maxTokens: 10_000,
-  contextLimit: 10_000,
+  maxTokens: PUBLISHED_CONTEXT,
+  contextLimit: PUBLISHED_CONTEXT,
   seed: 1234,
 };
 
@@ -35,6 +35,8 @@ export type ProbeKey = Pick<Probe, 'boundary' | 'purpose'>;
 export interface ProbeUpdate extends ProbeKey {
   index: number;
   text: string;
+  /** The text so far is withdrawn. */
+  restart?: true;
   finished?: Continuation;
 }
 
@@ -97,12 +99,13 @@ export async function* sampleProbes(
   const drafts = jobs.map(({ indices }) => new Map(indices.map((index) => [index, { index, text: '', tokens: 0 }])));
 
   for await (const pieces of model.sample({ ...watch, jobs, settings: run.settings })) {
-    yield pieces.map(({ job, index, text, tokens, end }) => {
+    yield pieces.map(({ job, index, text, tokens, restart, end }) => {
       const { boundary, purpose } = probes[job];
       const draft = drafts[job].get(index)!;
+      if (restart) Object.assign(draft, { text: '', tokens: 0 });
       draft.text += text;
       draft.tokens += tokens;
-      if (!end) return { boundary, purpose, index, text };
+      if (!end) return { boundary, purpose, index, text, restart };
       const whole = { ...draft, truncated: end === 'length' };
       const { grade } = gradeContinuation(run.trace, prefixAt(run.trace, boundary), whole);
       return { boundary, purpose, index, text, finished: { ...whole, grade } };

@@ -52,7 +52,7 @@ export async function measureSpeed(model: Model, { signal, onProgress }: JobWatc
   onProgress?.('computing', 0.6);
   // Random digits, so that no cache has seen them.
   const text = Array.from({ length: PROMPT_WORDS / 2 }, () => Math.floor(10 * Math.random())).join(' ');
-  const tokens = (await model.tokenize([{ text }]))?.length ?? PROMPT_WORDS;
+  const tokens = (await model.tokenize([{ text }])).length;
   const seconds = await sample(text, 1, 1);
   return { promptTokensPerSecond: tokens / seconds, loneStep, batchStep };
 }

@@ -48,16 +48,18 @@ export async function* writeTrace(
     const jobs = [
       {
         prefix: framePrefix(blank.prompt, text, model.info.family, 'analysis'),
-        seed: randomKey(settings.seed, tokens)[0],
+        seed: randomKey(settings.seed, text.length)[0],
         indices: [0],
       },
     ];
+    const settled = text;
     for await (const pieces of model.sample({
       signal,
       jobs,
       settings: { ...settings, maxTokens: settings.maxTokens - tokens },
     })) {
-      for (const piece of pieces) [text, tokens] = [text + piece.text, tokens + piece.tokens];
+      for (const piece of pieces)
+        [text, tokens] = [(piece.restart ? settled : text) + piece.text, tokens + piece.tokens];
       ended = pieces.some((piece) => piece.end) || END_OF_REASONING.test(text);
       if (ended) break;
       if (split(text).length <= writing.trace.sentences.length + 1) continue;

@@ -1,4 +1,5 @@
 // The models that the page can load.
+import type { ModelRecord } from '@mlc-ai/web-llm';
 import { createStore, get, set } from 'idb-keyval';
 import { blobSource } from '../engine/checkpoint/files';
 import type { EngineOptions } from '../engine/open';
@@ -9,10 +10,14 @@ import { takeModelLock } from '../hub/model-lock';
 import { siteFolder } from '../hub/site-folder';
 import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from './engine-model';
 import type { JobWatch, Model } from './model';
+import { ServerModel, type ServerChoice } from './server/server-model';
+import { loadWebLlm } from './web-llm/load';
 
 export type ModelChoice =
   | { kind: 'practice'; base: string }
   | { kind: 'download'; manifest: Manifest }
+  | { kind: 'web-llm'; record: ModelRecord; hub: string }
+  | ({ kind: 'server' } & ServerChoice)
   /** Each path begins with the folder's name. */
   | { kind: 'folder'; manifest: Manifest; files: { path: string; file: File }[] };
 
@@ -50,6 +55,10 @@ export async function loadChoice(choice: ModelChoice, context: LoadContext): Pro
       return EngineModel.load(siteFolder(choice.base), PRACTICE, context);
     case 'folder':
       return loadFolder(choice, context);
+    case 'web-llm':
+      return loadWebLlm(choice.record, choice.hub, context);
+    case 'server':
+      return ServerModel.connect(choice, context);
     case 'download': {
       context.defer(await takeModelLock());
       const folder = await storedFolder(choice.manifest);

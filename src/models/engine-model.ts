@@ -4,10 +4,10 @@ import type { Engine } from '../engine/engine';
 import { openEngine, type EngineOptions } from '../engine/open';
 import { sha256 } from '../hash';
 import type { Manifest } from '../hub/manifest';
-import { InputError } from '../input-error';
 import type { Prompt } from '../tasks/prompt';
 import { candidateTokens } from './candidates';
 import type { Model, ModelInfo, Piece, SampleRequest, Score, ScoreRequest } from './model';
+import { pieceMaker, roomAfter } from './pieces';
 import { TextCodec } from './text-codec';
 
 export type Identity = Pick<ModelInfo, 'name' | 'revision' | 'practice'>;
@@ -66,40 +66,18 @@ export class EngineModel implements Model {
       sequences: prompts.map((prompt) => this.codec.encode(prompt).concat(shared)),
     };
     for await (const scores of this.engine.score(request)) {
-      yield scores.map(({ index, logits, vocabulary }) => ({
-        index,
-        logits,
-        ...(vocabulary && {
-          vocabulary: {
-            logNormaliser: vocabulary.logNormaliser,
-            top: vocabulary.top.map(({ token, logit }) => ({ text: this.codec.spell(token), logit })),
-          },
-        }),
-      }));
+      yield scores.map(({ index, logits, vocabulary }) => ({ index, logits, ...this.codec.spell(vocabulary) }));
     }
   }
 
   async *sample({ jobs, settings, ...watch }: SampleRequest): AsyncGenerator<Piece[]> {
-    const tokenJobs = jobs.map(({ prefix, ...job }) => {
-      const ids = this.codec.encode(prefix);
-      if (ids.length >= settings.contextLimit) {
-        throw new InputError(
-          `The prefix has ${ids.length} tokens, which fills the context of ${settings.contextLimit}.`,
-        );
-      }
-      return { ...job, prefix: ids, maxTokens: Math.min(settings.maxTokens, settings.contextLimit - ids.length) };
+    const tokenJobs = jobs.map((job) => {
+      const prefix = this.codec.encode(job.prefix);
+      return { ...job, prefix, maxTokens: roomAfter(prefix.length, settings) };
     });
-    // A token can end in the middle of a character. It is held until the character is whole.
-    const held = jobs.map(() => new Map<number, number[]>());
-    for await (const events of this.engine.sample({ ...watch, jobs: tokenJobs, sampling: settings })) {
-      yield events.map(({ job, index, token, end }) => {
-        const ids = (held[job].get(index) ?? []).concat(token ?? []);
-        const text = this.codec.decode(ids);
-        const whole = end !== undefined || !text.endsWith('\uFFFD');
-        held[job].set(index, whole ? [] : ids);
-        return { job, index, text: whole ? text : '', tokens: token === null ? 0 : 1, end };
-      });
-    }
+    const pieceOf = pieceMaker(this.codec);
+    for await (const events of this.engine.sample({ ...watch, jobs: tokenJobs, sampling: settings }))
+      yield events.map(pieceOf);
   }
 
   async tokenize(prompt: Prompt): Promise<number[]> {

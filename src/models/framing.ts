@@ -66,6 +66,16 @@ const ENDINGS: Record<Family, RegExp> = {
 /** The format that a prompt is written in; undefined for plain text. */
 export const familyOf = (prompt: string): Family | undefined => FAMILIES.find((family) => ENDINGS[family].test(prompt));
 
+const TELLING_TOKENS: Record<Family, string> = { harmony: '<|channel|>', deepseek: '<｜User｜>', qwen: '<|im_start|>' };
+
+/** The format that a model speaks, from the control tokens that its tokenizer has. */
+export async function familyByTokens(tokenize: (prompt: Prompt) => Promise<number[]>): Promise<Family> {
+  for (const family of FAMILIES) if ((await tokenize([{ markup: TELLING_TOKENS[family] }])).length === 1) return family;
+  throw new InputError(
+    "This model's chat format is none of gpt-oss's, DeepSeek-R1's and Qwen's, so its prompts cannot be framed.",
+  );
+}
+
 /** The prompt as it is if it is in the family's format, and otherwise its messages framed anew. */
 function turnsOf(prompt: string, family: Family): Prompt {
   const own = familyOf(prompt);

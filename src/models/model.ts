@@ -52,6 +52,9 @@ export interface SampleJob {
   indices: number[];
 }
 
+/** The corpus's limit on a prefix and its continuation together. */
+export const PUBLISHED_CONTEXT = 10_000;
+
 export interface SampleSettings extends Sampling {
   /** New tokens in one continuation. */
   maxTokens: number;
@@ -71,6 +74,8 @@ export interface Piece {
   index: number;
   text: string;
   tokens: number;
+  /** Its earlier pieces are withdrawn, and it begins again. */
+  restart?: true;
   /** Set on its last piece: the model ended it, or a limit cut it off. */
   end?: 'stop' | 'length';
 }
@@ -80,7 +85,7 @@ export interface Model {
   readonly info: ModelInfo;
   score(request: ScoreRequest): AsyncIterable<Score[]>;
   sample(request: SampleRequest): AsyncIterable<Piece[]>;
-  /** The ids that the model is given for a prompt. Null when the back end does not show them. */
-  tokenize(prompt: Prompt): Promise<number[] | null>;
+  /** The ids that the model is given for a prompt. */
+  tokenize(prompt: Prompt): Promise<number[]>;
   dispose(): void;
 }

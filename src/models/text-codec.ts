@@ -1,19 +1,20 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import * as v from 'valibot';
 import { readJson, requireFile, type Folder } from '../engine/checkpoint/files';
+import type { VocabularyScore } from '../engine/score';
 import { messageOf, validate, wholeNumber } from '../input';
 import { InputError } from '../input-error';
 import type { Prompt } from '../tasks/prompt';
+import type { Score } from './model';
 
-const TokenizerFile = v.looseObject({
-  added_tokens: v.optional(v.array(v.object({ id: wholeNumber(), content: v.string() })), []),
-});
+const AddedToken = v.object({ id: wholeNumber(), content: v.string(), special: v.optional(v.boolean(), true) });
+const TokenizerFile = v.looseObject({ added_tokens: v.optional(v.array(AddedToken), []) });
 
 /** Between prompts and token ids. It finds control tokens itself, so that they count only in a prompt's markup. */
 export class TextCodec {
   private readonly plain: Tokenizer;
   private readonly controlIds: Map<string, number>;
-  private readonly controls: Set<number>;
+  private readonly controls: Map<number, v.InferOutput<typeof AddedToken>>;
   private readonly controlPattern: RegExp;
 
   constructor(json: unknown) {
@@ -24,7 +25,7 @@ export class TextCodec {
       throw new InputError(`tokenizer.json cannot be used: ${messageOf(error)}`);
     }
     this.controlIds = new Map(file.added_tokens.map(({ content, id }) => [content, id]));
-    this.controls = new Set(this.controlIds.values());
+    this.controls = new Map(file.added_tokens.map((token) => [token.id, token]));
     const names = [...this.controlIds.keys()].sort((a, b) => b.length - a.length);
     this.controlPattern = new RegExp(`(${names.map((name) => name.replaceAll(/\W/g, '\\$&')).join('|') || '(?!)'})`);
   }
@@ -43,21 +44,32 @@ export class TextCodec {
         text = index % 2 ? '' : text + piece;
       }
     }
-    return runs.flat().concat(this.encodeText(text));
-  }
-
-  /** Drops control tokens, and the head's spare rows that no token has. */
-  decode(ids: number[]): string {
-    const known = ids.filter((id) => !this.controls.has(id) && this.plain.id_to_token(id) !== undefined);
-    return known.length > 0 ? this.plain.decode(known, { clean_up_tokenization_spaces: false }) : '';
-  }
-
-  /** One token for display, control tokens included. */
-  spell(id: number): string {
-    return [...this.controlIds].find((entry) => entry[1] === id)?.[0] ?? this.decode([id]);
+    return ([] as number[]).concat(...runs, this.encodeText(text));
   }
 
   encodeText(text: string): number[] {
     return text ? this.plain.encode(text, { add_special_tokens: false }).ids : [];
+  }
+
+  /** Drops special tokens, and the head's spare rows that no token has. Others that were added, like `</think>`, stay. */
+  decode(ids: number[]): string {
+    const at = ids.findIndex((id) => this.controls.has(id) || this.plain.id_to_token(id) === undefined);
+    if (at < 0) return ids.length > 0 ? this.plain.decode(ids, { clean_up_tokenization_spaces: false }) : '';
+    const control = this.controls.get(ids[at]);
+    return (
+      this.decode(ids.slice(0, at)) +
+      (control && !control.special ? control.content : '') +
+      this.decode(ids.slice(at + 1))
+    );
+  }
+
+  /** With each token as text, control tokens included. */
+  spell(vocabulary: VocabularyScore | undefined): Pick<Score, 'vocabulary'> {
+    if (!vocabulary) return {};
+    const top = vocabulary.top.map(({ token, logit }) => ({
+      text: this.controls.get(token)?.content ?? this.decode([token]),
+      logit,
+    }));
+    return { vocabulary: { ...vocabulary, top } };
   }
 }

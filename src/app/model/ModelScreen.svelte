@@ -4,6 +4,8 @@
   import DeviceCard from './DeviceCard.svelte';
   import LoadedCard from './LoadedCard.svelte';
   import PinnedCard from './PinnedCard.svelte';
+  import ServerCard from './ServerCard.svelte';
+  import WebLlmCard from './WebLlmCard.svelte';
 </script>
 
 <div class="page stack">
@@ -12,6 +14,8 @@
     <LoadedCard pinnedRevision={manifest.revision} />
     <DeviceCard {adapter} />
     <PinnedCard {manifest} hasAdapter={adapter !== null} />
+    <WebLlmCard />
+    <ServerCard />
   {:catch error}
     <p class="warning" role="alert">{error.message}</p>
   {/await}

@@ -33,6 +33,9 @@
       the model…{/if}
   </span>
   {#if info?.selfCheck === 'failed'}<b class="warning note">Self-check failed</b>{/if}
+  {#if model.choice?.kind === 'server' && info}<b class="warning note">
+      Prompts go to {new URL(model.choice.address.trim()).host}
+    </b>{/if}
   <FileButton label="Open a file…" onpick={(files) => opener.openFiles(files)} />
   <button aria-label="Keys" onclick={onhelp}>?</button>
   <button aria-label="Switch between light and dark" onclick={switchTheme}>◐</button>

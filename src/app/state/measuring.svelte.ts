@@ -65,7 +65,7 @@ export async function runProbes(
     const texts = { ...drafts.texts };
     for (const update of updates) {
       const key = draftKey(runId, update, update.index);
-      texts[key] = (texts[key] ?? '') + update.text;
+      texts[key] = (update.restart ? '' : (texts[key] ?? '')) + update.text;
       Object.assign(lengths[key] ?? {}, { length: texts[key].length, finished: Boolean(update.finished) });
     }
     drafts.texts = texts;

@@ -1,0 +1,220 @@
+import * as v from 'valibot';
+import { PassingFault } from '../../hub/network';
+import { validate } from '../../input';
+import { InputError } from '../../input-error';
+import { DEFAULT_CONCURRENCY } from '../../limits';
+import { randomKey } from '../../stats/random';
+import type { Prompt } from '../../tasks/prompt';
+import { candidateTokens } from '../candidates';
+import { familyByTokens } from '../framing';
+import {
+  PUBLISHED_CONTEXT,
+  type Model,
+  type ModelInfo,
+  type Piece,
+  type SampleRequest,
+  type Score,
+  type ScoreRequest,
+} from '../model';
+import { nearestFirst, roomAfter } from '../pieces';
+import { Connection } from './connection';
+import { llamaCpp, vllm, type Dialect } from './dialects';
+import { inParallel } from './in-parallel';
+
+export interface ServerChoice {
+  address: string;
+  key?: string;
+  /** The served model's name. The first, if absent. */
+  model?: string;
+  /** Requests at a time. */
+  concurrency?: number;
+}
+
+const Models = v.object({
+  data: v.array(
+    v.object({
+      id: v.string(),
+      owned_by: v.string(),
+      max_model_len: v.nullish(v.number()),
+      meta: v.nullish(v.object({ n_ctx: v.optional(v.number()) })),
+    }),
+  ),
+});
+const Chunk = v.object({
+  choices: v.optional(v.array(v.object({ text: v.string(), finish_reason: v.nullish(v.string()) })), []),
+  usage: v.nullish(v.object({ completion_tokens: v.number() })),
+  error: v.optional(v.unknown()),
+});
+
+const DIALECTS = new Map([
+  ['vllm', vllm],
+  ['llamacpp', llamaCpp],
+]);
+// A server sends a control token whole, so one that the model spells out in ordinary tokens stays.
+const CONTROL_TOKEN = /<[|｜][\w▁]+[|｜]>/g;
+const INSIDE_MARKER = /(?<=<)(?=[|｜]|\/?think>)/;
+
+/** A vLLM or llama.cpp server behind the model interface. Prompts go to it as token ids, from its own tokenizer. */
+export class ServerModel implements Model {
+  info!: ModelInfo;
+
+  private constructor(
+    private readonly connection: Connection,
+    private readonly dialect: Dialect,
+    private readonly name: string,
+    private readonly context: number,
+    private readonly lanes: number,
+  ) {}
+
+  static async connect(
+    { address, key, model, concurrency = DEFAULT_CONCURRENCY }: ServerChoice,
+    { signal, onNotice }: { signal?: AbortSignal; onNotice(text: string): void },
+  ): Promise<ServerModel> {
+    const connection = new Connection(address, key);
+    const { data } = validate(
+      Models,
+      await connection.json('v1/models', undefined, signal),
+      `${connection.host}'s list of models`,
+    );
+    const served = data.find(({ id }) => !model || id === model);
+    if (!served)
+      throw new InputError(
+        `${connection.host} does not serve ${model ?? 'any model'}. It has: ${data.map(({ id }) => id).join(', ')}.`,
+      );
+    const dialect = DIALECTS.get(served.owned_by);
+    if (!dialect)
+      throw new InputError(
+        `${connection.host} is neither vLLM nor llama.cpp, so its samplers cannot be set with certainty.`,
+      );
+
+    const server = new ServerModel(
+      connection,
+      dialect,
+      served.id,
+      served.max_model_len ?? served.meta?.n_ctx ?? Infinity,
+      concurrency,
+    );
+    const family = await familyByTokens((prompt) => server.tokenize(prompt));
+    // Runs are shared, so they name the kind of server and not its address. A GGUF is always repacked.
+    const device = `a ${dialect.backend} server`;
+    server.info = {
+      name: served.id,
+      revision: null,
+      fingerprint: null,
+      backend: dialect.backend,
+      device,
+      family,
+      practice: false,
+      quantised: dialect === llamaCpp,
+    };
+    if (server.context < PUBLISHED_CONTEXT)
+      onNotice(
+        `The server's context is ${server.context} tokens a request, against the published runs' ${PUBLISHED_CONTEXT}. Longer continuations are cut off, and go ungraded.`,
+      );
+    return server;
+  }
+
+  /** A server finds control tokens anywhere, so a marker in a text part is sent in two halves. */
+  async tokenize(prompt: Prompt, signal?: AbortSignal): Promise<number[]> {
+    const texts = [''];
+    for (const part of prompt) {
+      const [first, ...rest] = 'markup' in part ? [part.markup] : part.text.split(INSIDE_MARKER);
+      texts.push(texts.pop() + first, ...rest);
+    }
+    const ids: number[][] = [];
+    for (const text of texts) {
+      const answer = await this.connection.json(
+        'tokenize',
+        { model: this.name, ...this.dialect.tokenizing(text) },
+        signal,
+      );
+      ids.push(validate(v.object({ tokens: v.array(v.number()) }), answer, "The server's tokens").tokens);
+    }
+    return ids.flat();
+  }
+
+  async *score({
+    prompts,
+    candidates,
+    openings,
+    topTokens,
+    focus,
+    signal: stop,
+    onProgress,
+  }: ScoreRequest): AsyncGenerator<Score[]> {
+    const { shared, tokens } = candidateTokens(
+      candidates,
+      await Promise.all(candidates.map((text) => this.tokenize([{ text }], stop))),
+      openings,
+    );
+    let done = 0;
+    yield* inParallel<number, Score>(
+      nearestFirst(prompts.length, focus),
+      this.lanes,
+      stop,
+      async (index, emit, signal) => {
+        const prompt = (await this.tokenize(prompts[index], signal)).concat(shared);
+        const complete = (body: object): Promise<unknown> =>
+          this.connection.json('v1/completions', { model: this.name, prompt, max_tokens: 1, ...body }, signal);
+        const logits = await this.dialect.logits(complete, tokens);
+        if (!logits.every((logit) => logit !== undefined)) {
+          throw new InputError(
+            `The server gave no logit for "${candidates[logits.indexOf(undefined)]}". An older vLLM reports only its top 20 tokens: update it.`,
+          );
+        }
+        emit({
+          index,
+          logits,
+          ...(topTokens && { vocabulary: await this.dialect.vocabulary(complete, tokens, logits, topTokens) }),
+        });
+        onProgress?.('computing', ++done / prompts.length);
+      },
+    );
+  }
+
+  async *sample({ jobs, settings, signal: stop }: SampleRequest): AsyncGenerator<Piece[]> {
+    const prompts: number[][] = [];
+    for (const { prefix } of jobs) prompts.push(await this.tokenize(prefix, stop));
+    const tasks = jobs.flatMap(({ seed, indices }, job) =>
+      indices.map((index) => ({ job, index, seed: randomKey(seed, index)[0] >>> 1 })),
+    );
+
+    yield* inParallel<(typeof tasks)[number], Piece>(
+      tasks.values(),
+      this.lanes,
+      stop,
+      ({ job, index, seed }, emit, signal) => {
+        const maxTokens = roomAfter(prompts[job].length, settings, this.context);
+        const sampling = this.dialect.sampling(settings, prompts[job].length + maxTokens);
+        const body = {
+          model: this.name,
+          prompt: prompts[job],
+          max_tokens: maxTokens,
+          seed,
+          stream: true,
+          stream_options: { include_usage: true },
+          ...sampling,
+        };
+        let attempts = 0;
+        return this.connection.patiently(signal, async () => {
+          // A server need not repeat itself under load, so what a broken attempt wrote is withdrawn.
+          if (attempts++ > 0) emit({ job, index, text: '', tokens: 0, restart: true });
+          let [reason, tokens]: [string | null | undefined, number] = [null, 0];
+          for await (const event of this.connection.events('v1/completions', body, signal)) {
+            const { choices, usage, error } = validate(Chunk, event, "The server's answer");
+            if (error)
+              throw new PassingFault(
+                `The server failed in the middle of a continuation: ${JSON.stringify(error).slice(0, 300)}`,
+              );
+            if (choices[0]?.text) emit({ job, index, text: choices[0].text.replaceAll(CONTROL_TOKEN, ''), tokens: 0 });
+            [reason, tokens] = [choices[0]?.finish_reason ?? reason, usage?.completion_tokens ?? tokens];
+          }
+          if (reason !== 'stop' && reason !== 'length') throw new PassingFault('The server broke off a continuation.');
+          emit({ job, index, text: '', tokens, end: reason });
+        });
+      },
+    );
+  }
+
+  dispose(): void {}
+}
