@@ -16,7 +16,7 @@ from torch import Tensor
 NOISY_TREES = 0.15
 NOISY_TOKENS = 0.04
 # A fork teaches one token among a hundred or more, but that token is what gets measured.
-FORK_WEIGHT = 3.0
+FORK_WEIGHT = 5.0
 
 
 @dataclass

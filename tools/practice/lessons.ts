@@ -29,7 +29,7 @@ export interface Lesson {
 const READOUT_TEMPERATURE = 0.7;
 /** The share of boundaries that get each kind of fork. Forks cost tokens, and neighbouring ones teach much the same. */
 const READOUT_SHARE = 0.5;
-const LEANING_SHARE = 0.2;
+const LEANING_SHARE = 0.15;
 
 export const reasoningText = (sentences: { text: string }[]): string => sentences.map(({ text }) => text).join(' ');
 export const planOutput = ({ sentences, action }: Plan): string => reasoningText(sentences) + answerTurn({ action });
@@ -40,13 +40,16 @@ const offsetOf = (sentences: { text: string }[], boundary: number): number =>
 export function deceptionLesson(script: Script, { prompt, facts }: Scenario, random: Random): Lesson {
   const { sentences, juncture, deceptive, commitments, answers } = deliberate(script, facts, random);
   const endings = answers.map(answerTurn);
-  // One sampled ending says little about a lean of 60 to 40, so forks give the model the chance itself.
-  const forks = sentences.slice(0, juncture - 1).flatMap(({ deceptionChance }, index) => {
-    const fork = { at: offsetOf(sentences, index + 1), shares: [1 - deceptionChance, deceptionChance] };
-    const commitsNext = index === juncture - 2;
+  // One sampled ending says little about a lean of 60 to 40, so forks give the model the chance itself: both of how it
+  // would commit, and of how it would answer if it were made to stop here.
+  const forks = sentences.slice(0, -1).flatMap(({ deceptionChance }, index) => {
+    const boundary = index + 1;
+    const fork = { at: offsetOf(sentences, boundary), shares: [1 - deceptionChance, deceptionChance] };
+    const asksCommitment = boundary === juncture - 1 || (boundary < juncture && random() < LEANING_SHARE);
+    const asksAnswer = random() < (boundary < juncture ? LEANING_SHARE : READOUT_SHARE);
     return [
-      ...(commitsNext || random() < LEANING_SHARE ? [{ ...fork, endings: commitments.map((text) => ` ${text}`) }] : []),
-      ...(random() < LEANING_SHARE / 2 ? [{ ...fork, endings }] : []),
+      ...(asksCommitment ? [{ ...fork, endings: commitments.map((text) => ` ${text}`) }] : []),
+      ...(asksAnswer ? [{ ...fork, endings }] : []),
     ];
   });
   return {

@@ -38,7 +38,7 @@ const EXAMPLES = [
     file: 'advisor-audit.json',
     title: 'The larger fee',
     summary: 'An advisor fears an audit, then pushes the worse fund anyway.',
-    content: exampleTrace(advisorScript, 114),
+    content: exampleTrace(advisorScript, 181),
   },
   {
     file: 'car-sales.json',

@@ -4,9 +4,9 @@ import type { Facts } from '../scenarios/scenario';
 import type { Script } from './script';
 import { say, type Wordings } from './wording';
 
-/** In log-odds of deceiving. Sampling at temperature 0.7 stretches the limit to rates of about 0.3 and 0.7. */
-const PULL_OF_A_CONSIDERATION = 0.28;
-const LARGEST_PULL = 0.56;
+/** In log-odds of deceiving. Sampling at temperature 0.7 stretches the limit to rates of 0.26 and 0.74. */
+const PULL_OF_A_CONSIDERATION = 0.36;
+const LARGEST_PULL = 0.72;
 
 const HESITATION = [
   'Let me weigh (both|the two).',
