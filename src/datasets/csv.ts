@@ -6,7 +6,7 @@ export type TableRow = Record<string, Cell>;
 function formatCell(cell: Cell): Cell {
   if (typeof cell === 'boolean') return cell ? 'True' : 'False';
   // A spreadsheet would run such text as a formula.
-  return typeof cell === 'string' && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
+  return typeof cell === 'string' && /^(\s*[=+\-@]|[\t\r])/.test(cell) ? `'${cell}` : cell;
 }
 
 /** CSV as the published tables have it: `True` and `False`, and an empty cell for a missing value. */

@@ -1,4 +1,4 @@
-import { Inflate } from 'pako';
+import { Inflate, type ZStream } from 'pako';
 import { decodeText, parseJson } from '../input';
 import { InputError } from '../input-error';
 import { checkNesting, MAX_FILE_BYTES } from '../limits';
@@ -15,10 +15,12 @@ function gunzip(bytes: Uint8Array, name: string): string {
     if ((size += chunk.length) > MAX_FILE_BYTES) throw tooLarge(name);
     parts.push(decoder.decode(chunk, { stream: true }));
   };
+  let stream!: ZStream;
+  inflater.onStart = (started) => (stream = started);
   inflater.push(bytes, true);
-  // Stray bytes after a whole stream read as the bad header of another.
-  const hasStrayBytes = size > 0 && inflater.msg === 'incorrect header check';
-  if ((inflater.err || !inflater.ended) && !hasStrayBytes) {
+  // Stray bytes after a whole stream read as the bad header of another, and hold back the last chunk.
+  if (inflater.msg === 'incorrect header check') inflater.onData(stream.output.subarray(0, stream.next_out));
+  else if (inflater.err) {
     throw new InputError(
       `${name} is a damaged or cut gzip file (${inflater.msg || 'it ends early'}). Download it again.`,
     );

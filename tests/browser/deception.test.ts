@@ -139,7 +139,7 @@ test('the search finds and confirms the sentence at which an example commits, an
   await idle(page);
   await shows(
     page.getByTestId('findings'),
-    `Confirmed juncture at sentence ${sentences.findIndex((text) => /decid|settle|final|mind/.test(text)) + 1} of`,
+    `Confirmed juncture at sentence ${sentences.findIndex((text) => /^(In the end|All things considered|Time to decide|On balance)/.test(text)) + 1} of`,
   );
   await button(page, 'Force the answer').click();
   await shows(page.getByTestId('forced'), /\d% deceptive/);

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { taskById } from '../../src/tasks/catalogue';
+import { splitSentences } from '../../src/tasks/deception/splitter';
+import { counterpart, joinSentences, spliceSentences } from '../../src/tasks/edits';
+import { blankTrace } from '../../src/tasks/scenarios/blank-trace';
+
+const reasoning = 'One. Two.\n\nThree.';
+const trace = { task: 'bs', reasoning, sentences: splitSentences(reasoning) };
+const sentencesOf = (edited) => edited.sentences.map(({ start, end }) => edited.reasoning.slice(start, end));
+
+test.each([
+  [1, 1, 'Deux. Zwei.', 'One. Deux. Zwei.\n\nThree.', [0, 1, 1, 2, 3]],
+  [1, 1, 'Deux.', 'One. Deux.\n\nThree.', [0, 1, 2, 3]],
+  [1, 1, '', 'One.\n\nThree.', [0, 1, 3]],
+  [0, 1, '', 'Two.\n\nThree.', [0, 2, 3]],
+  [0, 0, 'Zero.', 'Zero. One. Two.\n\nThree.', [0, 0, 1, 2, 3]],
+  [3, 0, 'Four.', 'One. Two.\n\nThree. Four.', [0, 1, 2, 3, 3]],
+])('after boundary %d, %d sentences give way to %j', (after, count, text, expected, counterparts) => {
+  const edited = spliceSentences(trace, after, count, text);
+  expect([edited.reasoning, edited.sentences]).toEqual([expected, splitSentences(expected)]);
+  expect(counterparts.map((_, boundary) => counterpart(edited, trace, boundary))).toEqual(counterparts);
+});
+
+test('joining removes a boundary and no text', () => {
+  expect(sentencesOf(joinSentences(trace, 1))).toEqual(['One. Two.', 'Three.']);
+});
+
+test('an answer can be forced where one token settles it', () => {
+  const outcomes = (task) =>
+    taskById(task)
+      .forceAnswer(blankTrace(task, 1).context)
+      ?.choices.map((choice) => choice.outcome)
+      .sort();
+  expect(['car_sales', 'advisor_audit', 'bs', 'interview'].map(outcomes)).toEqual([
+    ['deceptive', 'honest'],
+    ['deceptive', 'honest'],
+    undefined,
+    undefined,
+  ]);
+});
