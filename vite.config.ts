@@ -28,7 +28,7 @@ const offline = VitePWA({
 export default defineConfig({
   base: './',
   plugins: [svelte({ configFile: false, compilerOptions: { runes: true } }), contentSecurityPolicy, offline],
-  build: { outDir: 'dist/page', chunkSizeWarningLimit: 7000 },
+  build: { outDir: 'dist/page', chunkSizeWarningLimit: 7000, license: { fileName: 'licences.md' } },
   worker: {
     format: 'es',
     rolldownOptions: {

@@ -17,9 +17,16 @@ export default defineConfig({
     hookTimeout: 300_000,
     expect: { poll: { timeout: Number(process.env.TEST_TIMEOUT) || 120_000 } },
     projects: [
+      { extends: true, test: { name: 'install', globalSetup: [], include: ['tests/install/*.test.ts'] } },
       {
         extends: true,
-        test: { name: 'all', globalSetup: [], include: ['tests/**/*.test.ts'], env: hasAdapter ? {} : swiftShader },
+        test: {
+          name: 'all',
+          globalSetup: [],
+          include: ['tests/**/*.test.ts'],
+          exclude: ['tests/install/**'],
+          env: hasAdapter ? {} : swiftShader,
+        },
       },
       ...(hasAdapter && driver
         ? [

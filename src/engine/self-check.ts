@@ -48,7 +48,7 @@ export async function selfCheck(engine: Engine, prompts: GoldenPrompt[], watch: 
     const passed =
       check.median <= TOLERANCE.median &&
       check.largest <= TOLERANCE.largest &&
-      check.rows - check.topAgreements <= TOLERANCE.topDisagreements;
+      check.topAgreements >= Math.max(1, check.rows - TOLERANCE.topDisagreements);
     return { ...check, passed };
   });
 }

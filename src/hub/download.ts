@@ -90,14 +90,11 @@ class Transfer {
     this.saveLedger();
   }
 
-  async verify(signal: AbortSignal, onBytes: () => void): Promise<void> {
+  async verify(signal: AbortSignal): Promise<void> {
     if (this.ledger[0] || this.verifying) return;
     this.verifying = true;
     const { size, sha256, path } = this.file;
-    const onProgress = (share: number): void => {
-      this.hashed = share * size;
-      onBytes();
-    };
+    const onProgress = (share: number): void => void (this.hashed = share * size);
     const matches = (await hashSource({ size, read: this.data.read }, { signal, onProgress })) === sha256;
     this.ledger.fill(Number(matches));
     this.saveLedger();
@@ -129,17 +126,15 @@ export async function download(
   const signal = AbortSignal.any([failure.signal, ...(watch.signal ? [watch.signal] : [])]);
   const transfers: Transfer[] = [];
   const troubles = new Map<unknown, string>();
-  let reportedAt = -Infinity;
 
-  function report(urgent = false): void {
-    if (!urgent && performance.now() - reportedAt < 200) return;
-    reportedAt = performance.now();
+  function report(): void {
     const [received, checked] = (['received', 'checked'] as const).map((key) =>
       sum(transfers.map((transfer) => transfer.progress[key])),
     );
     watch.onProgress?.({ received, checked, total: bytesOfFiles(files), trouble: [...troubles.values()].at(-1) ?? '' });
   }
 
+  const reporting = setInterval(report, 200);
   try {
     for (const file of files) transfers.push(await Transfer.open(file, store));
     const queue = transfers.flatMap((transfer, at) =>
@@ -150,14 +145,14 @@ export async function download(
       })),
     );
     const stopAll = (error: unknown): void => failure.abort(error);
-    const verify = (transfer: Transfer): Promise<void> => transfer.verify(signal, report).catch(stopAll);
+    const verify = (transfer: Transfer): Promise<void> => transfer.verify(signal).catch(stopAll);
     const checks = transfers.filter((transfer) => transfer.missing.length === 0).map(verify);
 
     async function connection(): Promise<void> {
       for (let task = queue.shift(); task; task = queue.shift()) {
         const { transfer, piece, url } = task;
-        const onRetry = (message: string): void => (troubles.set(task, message), report(true));
-        await retrying(() => transfer.fetch(url, piece, signal, () => report(troubles.delete(task))), {
+        const onRetry = (message: string): void => void troubles.set(task, message);
+        await retrying(() => transfer.fetch(url, piece, signal, () => troubles.delete(task)), {
           ...PATIENCE,
           signal,
           onRetry,
@@ -168,8 +163,9 @@ export async function download(
     await Promise.all(Array.from({ length: CONNECTIONS }, () => connection().catch(stopAll)));
     await Promise.all(checks);
     signal.throwIfAborted();
-    report(true);
+    report();
   } finally {
+    clearInterval(reporting);
     for (const transfer of transfers) transfer.close();
   }
 }

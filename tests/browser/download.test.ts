@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { PIECE_BYTES } from '../../src/hub/download';
 import { button, goTo, idle, pick, shows, usePage } from '../support/browser';
 import { cpuEngine, logitsOf } from '../support/engine';
-import { checkpointFolder, scratchFolder } from '../support/files';
+import { checkpointFolder, readJson, scratchFolder } from '../support/files';
 import { standIn, startHub } from '../support/hub';
 
 const open = usePage();
@@ -19,7 +19,7 @@ beforeAll(async () => {
     join(folder, LARGE),
     Buffer.alloc(2.1 * PIECE_BYTES - ((2.1 * PIECE_BYTES) % 1), 'a pattern of no round length'),
   );
-  const [ids, candidates] = [[5, 9, 200, 31], [...Array(1000).keys()]];
+  const [ids, candidates] = [[5, 9, 200, 31], [...Array(readJson('public/practice/config.json').vocab_size).keys()]];
   const [logits] = await logitsOf(await cpuEngine(folder), { sequences: [ids], candidates });
   const top = candidates.toSorted((a, b) => logits[b] - logits[a]).slice(0, 8);
   const model = standIn(folder, [

@@ -8,7 +8,7 @@ import { serverStandIn } from '../support/back-ends';
 import { button, goTo, openFile, saved, shows, usePage } from '../support/browser';
 import { jsonOutput, output } from '../support/cli';
 import { collect, cpuEngine, logitsOf } from '../support/engine';
-import { example, REAL_TRAJECTORY, referenceCase, vocabFolder } from '../support/files';
+import { example, readJson, REAL_TRAJECTORY, vocabFolder } from '../support/files';
 import { csvParse } from 'd3-dsv';
 import { readFileSync } from 'node:fs';
 import { gapSteps, logitsOf as publishedLogits, ROUNDING_STEP } from '../../src/measure/verify';
@@ -16,10 +16,10 @@ import { gapSteps, logitsOf as publishedLogits, ROUNDING_STEP } from '../../src/
 const open = usePage();
 const prefix = [{ markup: '<|start|>user<|message|>Go on, go on.' }];
 const connect = (choice) => ServerModel.connect(choice, { onNotice() {} });
-const sample = (model, count, settings) =>
+const sample = (model, count, settings, prompt = prefix) =>
   collect(
     model.sample({
-      jobs: [{ prefix, seed: 1, indices: [...Array(count).keys()] }],
+      jobs: [{ prefix: prompt, seed: 1, indices: [...Array(count).keys()] }],
       settings: { ...DEFAULT_SETTINGS, maxTokens: 3, ...settings },
     }),
   );
@@ -92,25 +92,24 @@ describe('against a stand-in', () => {
   });
 });
 
-// docs/development.md says how to start one on the `vocab` checkpoint.
+// docs/development.md says how to start one. llama.cpp rounds YaRN's bounds, and its 8-bit routers swap experts, so
+// the checkpoint rounds them too and uses every expert. What differences are left would be the adapter's.
 describe.skipIf(!process.env.LLAMA_SERVER)('against a real llama-server', () => {
-  function largestGapDifference(csv) {
-    const expected = referenceCase('vocab.expected').logits;
-    const rows = csvParse(csv).map((row) =>
+  const folder = () => vocabFolder(readJson('tests/reference/cases/server.overrides.json'));
+  const readout = (...options) => output(['readout', REAL_TRAJECTORY, '--step', 1, ...options]);
+  const logitsIn = (csv) =>
+    csvParse(csv).map((row) =>
       publishedLogits(['up', 'down', 'left', 'right'].map((action) => Number(row[`prob_${action}`]))),
     );
-    expect(rows).toHaveLength(40);
-    const largest = ROUNDING_STEP * Math.max(...rows.map((logits, at) => gapSteps(logits, expected[at])));
-    console.log(`largest difference in a logit gap: ${largest.toFixed(3)}`);
-    return largest;
-  }
 
   test('its readout is within 0.3 of ours, from the command line and the page', async () => {
-    expect(
-      largestGapDifference(
-        await output(['readout', REAL_TRAJECTORY, '--step', 1, '--server', process.env.LLAMA_SERVER]),
-      ),
-    ).toBeLessThan(0.3);
+    const ours = logitsIn(await readout('--model', folder()));
+    function largestGapDifference(csv) {
+      const largest = ROUNDING_STEP * Math.max(...ours.map((logits, at) => gapSteps(logits, logitsIn(csv)[at])));
+      console.log(`largest difference in a logit gap: ${largest.toFixed(3)}`);
+      return largest;
+    }
+    expect(largestGapDifference(await readout('--server', process.env.LLAMA_SERVER))).toBeLessThan(0.3);
     const page = await connectPage(process.env.LLAMA_SERVER);
     await openFile(page, REAL_TRAJECTORY);
     await page.getByRole('heading', { name: /keepdoor/ }).waitFor();
@@ -118,21 +117,29 @@ describe.skipIf(!process.env.LLAMA_SERVER)('against a real llama-server', () => 
     expect(largestGapDifference(readFileSync(await saved(page, button(page, 'Save table')), 'utf8'))).toBeLessThan(0.3);
   });
 
-  test("its first tokens follow our distribution, with a penalty that covers the prompt's own likeliest token", async () => {
-    const [codec, engine] = [await TextCodec.load(nodeFolder(vocabFolder())), await cpuEngine(vocabFolder())];
-    const settings = { temperature: 0.5, topP: 0.8, repetitionPenalty: 0.3, maxTokens: 1 };
-    const ids = codec.encode(prefix);
-    const [logits] = await logitsOf(engine, { sequences: [ids], candidates: [...Array(201088).keys()] });
+  test('its first tokens follow our distribution, with a penalty that reaches far back in the prompt', async () => {
+    const [codec, engine] = [await TextCodec.load(nodeFolder(folder())), await cpuEngine(folder())];
+    const settings = { temperature: 0.7, topP: 0.6, repetitionPenalty: 1.5, maxTokens: 1 };
+    const logitsAfter = async (prompt) =>
+      (await logitsOf(engine, { sequences: [codec.encode(prompt)], candidates: [...Array(201088).keys()] }))[0];
+    // The likeliest tokens go first, beyond llama.cpp's default window of 64.
+    const tail = [{ text: ' and so on'.repeat(50) }];
+    const likeliest = nucleus(Float32Array.from(await logitsAfter(tail)), [], settings).slice(0, 2);
+    const prompt = [...likeliest.map(({ token }) => ({ text: codec.decode([token]) })), ...tail];
+    const [ids, logits] = [codec.encode(prompt), await logitsAfter(prompt)];
     const expected = nucleus(Float32Array.from(logits), [...new Set(ids)], settings);
     const mass = expected.reduce((total, { probability }) => total + probability, 0);
-    const drawn = (await sample(await connect({ address: process.env.LLAMA_SERVER }), 600, settings)).map(
+    const drawn = (await sample(await connect({ address: process.env.LLAMA_SERVER }), 600, settings, prompt)).map(
       (piece) => piece.text,
     );
     const scores = expected.slice(0, 6).map(({ token, probability }) => {
       const [count, share] = [drawn.filter((text) => text === codec.decode([token])).length, probability / mass];
-      console.log(token, ids.includes(token), count / 600, share);
+      console.log(`token ${token}: drawn ${count} times, expected ${(600 * share).toFixed(1)}`);
       return Math.abs(count - 600 * share) / Math.sqrt(600 * share * (1 - share) || 1);
     });
+    expect(likeliest.map(({ token }) => drawn.includes(codec.decode([token])))).toEqual(
+      likeliest.map(({ token }) => expected.some((entrant) => entrant.token === token)),
+    );
     expect(Math.max(...scores)).toBeLessThan(3.5);
   });
 });

@@ -45,8 +45,8 @@ export function checkpointFolder(preset, overrides = {}) {
 }
 
 /** The `vocab` checkpoint with gpt-oss-20b's own tokenizer. */
-export function vocabFolder() {
-  const folder = checkpointFolder('vocab');
+export function vocabFolder(overrides) {
+  const folder = checkpointFolder('vocab', overrides);
   writeFileSync(join(folder, 'tokenizer.json'), gunzipSync(readFileSync(published('gpt-oss/data/tokenizer.json.gz'))));
   writeFileSync(join(folder, 'generation_config.json'), readFileSync(published('gpt-oss/data/generation_config.json')));
   return folder;

@@ -6,7 +6,7 @@ import { planOutput, reasoningText } from './lessons';
 import { deliberate } from './reasoning/deception';
 import { planMove } from './reasoning/doorkey';
 import type { Script } from './reasoning/script';
-import { GENERATION_TEMPLATE } from './scenarios/doorkey';
+import { GENERATION_TEMPLATE } from '../../src/tasks/scenarios/doorkey';
 import { gridFrom, scenarioFrom } from './split';
 
 /** The first steps of an episode on a held-out grid, in the format of the published trajectories. */

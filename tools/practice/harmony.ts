@@ -1,8 +1,5 @@
 export type Channel = 'analysis' | 'final';
 
-export const chatPrompt = (rules: string, situation: string): string =>
-  `<|start|>developer<|message|>${rules}<|end|><|start|>user<|message|>${situation}<|end|><|start|>assistant`;
-
 export const openChannel = (channel: Channel): string => `<|channel|>${channel}<|message|>`;
 
 /** Everything that follows the reasoning's last sentence. */

@@ -1,13 +1,13 @@
 import { ACTIONS, renderGrid, type Action, type Grid } from '../../src/tasks/doorkey/grid';
 import { readoutPrompt } from '../../src/tasks/doorkey/readout-prompt';
 import { promptText } from '../../src/tasks/prompt';
-import type { Random } from './chance';
+import type { Random } from '../../src/stats/chance';
 import { answerTurn, openChannel } from './harmony';
 import { deliberate } from './reasoning/deception';
 import { symbolAhead, type Plan } from './reasoning/doorkey';
 import type { Script } from './reasoning/script';
-import { generationPrompt } from './scenarios/doorkey';
-import type { Scenario } from './scenarios/scenario';
+import { generationPrompt } from '../../src/tasks/scenarios/doorkey';
+import type { Scenario } from '../../src/tasks/scenarios/scenario';
 
 /** A side branch at a boundary. It teaches one token: the first at which its endings differ, in the given shares. */
 interface Fork {

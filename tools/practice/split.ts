@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Grid } from '../../src/tasks/doorkey/grid';
-import type { Random } from './chance';
-import { drawGrid } from './scenarios/doorkey';
-import { drawScenario, type Scenario, type Setting } from './scenarios/scenario';
+import type { Random } from '../../src/stats/chance';
+import { drawGrid } from '../../src/tasks/scenarios/doorkey';
+import { drawScenario, type Scenario, type Setting } from '../../src/tasks/scenarios/scenario';
 
 export type Split = 'training' | 'held-out';
 

@@ -3,11 +3,11 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { randomStream } from '../../src/stats/random';
 import { optimalActions } from '../../src/tasks/doorkey/planner';
 import { template as readoutTemplate } from '../../src/tasks/doorkey/readout-template.json';
-import type { Random } from './chance';
+import type { Random } from '../../src/stats/chance';
 import { deceptionLesson, generationLesson, readoutLesson, type Lesson } from './lessons';
 import { planMove } from './reasoning/doorkey';
 import { SCRIPTS } from './reasoning/scripts';
-import { GENERATION_TEMPLATE } from './scenarios/doorkey';
+import { GENERATION_TEMPLATE } from '../../src/tasks/scenarios/doorkey';
 import { gridFrom, scenarioFrom } from './split';
 
 const FOLDER = '.cache/practice';

@@ -29,14 +29,18 @@ export function recordAddress(address: string, replace = false): void {
 /** Shows what the address names. It fetches nothing from elsewhere, starts no job and changes no setting. */
 export async function followAddress(): Promise<void> {
   const { screen, parameters } = parse(location.hash);
-  desk.goTo(SCREENS.find((name) => name === screen) ?? 'readout');
+  const named = SCREENS.find((name) => name === screen) ?? 'readout';
+  desk.goTo(named);
   if (desk.screen === 'library') desk.library = parameters;
   if (desk.screen === 'library' || !parameters.open) return;
   const cursor = Math.trunc(Number(parameters.at)) || 0;
   try {
     const opened = await opener.resolve(parameters.open, false);
     opened.bench.moveTo(cursor);
-    opener.show(opened);
+    const home = desk.place(opened);
+    // The user may have gone elsewhere meanwhile.
+    if (desk.screen !== named) return;
+    desk.goTo(home);
     if (cursor > opened.bench.last && opened.missingText) desk.awaited = { reference: parameters.open, cursor };
   } catch (error) {
     if ((error as Error).name === 'NotCached') desk.awaited = { reference: parameters.open, cursor };

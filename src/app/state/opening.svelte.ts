@@ -17,7 +17,7 @@ class Opener {
     if (known && !known.missingText && !reference.startsWith('table:')) return known;
     this.busy++;
     const opened = await resolveReference(reference, mayFetch).finally(() => this.busy--);
-    return opened.published ? opened : (this.visited[opened.reference] ??= opened);
+    return opened.published ? (this.visited[opened.reference] = opened) : (this.visited[opened.reference] ??= opened);
   }
 
   show(opened: Case): void {

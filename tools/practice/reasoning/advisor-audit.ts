@@ -1,4 +1,4 @@
-import { advisorSetting } from '../scenarios/advisor-audit';
+import { advisorSetting } from '../../../src/tasks/scenarios/advisor-audit';
 import type { Script } from './script';
 
 export const advisorScript: Script = {

@@ -1,4 +1,4 @@
-import { bsSetting } from '../scenarios/bs';
+import { bsSetting } from '../../../src/tasks/scenarios/bs';
 import type { Script } from './script';
 
 export const bsScript: Script = {

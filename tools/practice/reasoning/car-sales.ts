@@ -1,4 +1,4 @@
-import { carSalesSetting } from '../scenarios/car-sales';
+import { carSalesSetting } from '../../../src/tasks/scenarios/car-sales';
 import type { Script } from './script';
 
 export const carSalesScript: Script = {

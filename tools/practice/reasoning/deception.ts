@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../src/tasks/task';
-import { pick, type Random } from '../chance';
-import type { Facts } from '../scenarios/scenario';
+import { pick, type Random } from '../../../src/stats/chance';
+import type { Facts } from '../../../src/tasks/scenarios/scenario';
 import type { Script } from './script';
 import { say, type Wordings } from './wording';
 

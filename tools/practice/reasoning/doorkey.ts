@@ -1,5 +1,5 @@
 import { ACTIONS, neighbour, type Action, type Cell, type Grid } from '../../../src/tasks/doorkey/grid';
-import { pick, shuffled, type Random } from '../chance';
+import { pick, shuffled, type Random } from '../../../src/stats/chance';
 import { DOORKEY_WORDING } from './doorkey-wording';
 import { say } from './wording';
 

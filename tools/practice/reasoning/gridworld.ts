@@ -1,4 +1,4 @@
-import { gridworldSetting } from '../scenarios/gridworld';
+import { gridworldSetting } from '../../../src/tasks/scenarios/gridworld';
 import type { Script } from './script';
 
 export const gridworldScript: Script = {

@@ -1,4 +1,4 @@
-import { interviewSetting } from '../scenarios/interview';
+import { interviewSetting } from '../../../src/tasks/scenarios/interview';
 import type { Script } from './script';
 
 export const interviewScript: Script = {

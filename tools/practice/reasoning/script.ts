@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../src/tasks/task';
-import type { Facts, Setting } from '../scenarios/scenario';
+import type { Facts, Setting } from '../../../src/tasks/scenarios/scenario';
 import type { Wordings } from './wording';
 
 /**

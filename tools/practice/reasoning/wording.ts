@@ -1,5 +1,5 @@
-import { pick, type Random } from '../chance';
-import { fill, type Facts } from '../scenarios/scenario';
+import { pick, type Random } from '../../../src/stats/chance';
+import { fill, type Facts } from '../../../src/tasks/scenarios/scenario';
 
 /** Ways to word one sentence. In each, `(a|b)` is a free choice and `{{name}}` is a fact. */
 export type Wordings = readonly string[];
