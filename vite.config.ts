@@ -28,7 +28,12 @@ const offline = VitePWA({
 export default defineConfig({
   base: './',
   plugins: [svelte({ configFile: false, compilerOptions: { runes: true } }), contentSecurityPolicy, offline],
-  build: { outDir: 'dist/page', chunkSizeWarningLimit: 7000, license: { fileName: 'licences.md' } },
+  build: {
+    outDir: 'dist/page',
+    chunkSizeWarningLimit: 7000,
+    license: { fileName: 'licences.md' },
+    rolldownOptions: { checks: { pluginTimings: false } },
+  },
   worker: {
     format: 'es',
     rolldownOptions: {

@@ -1,9 +1,7 @@
 // Apart from the model's worker, so that a file opens at once while a job runs.
 import { expose } from 'comlink';
-import { gzip } from 'pako';
 import { cachedTraces, CorpusListing, openCorpusTrace, pathsOfId } from '../src/datasets/deception/corpus';
 import { loadCorpusIndex } from '../src/datasets/deception/corpus-index';
-import { runAsTraceFile } from '../src/datasets/deception/write-trace';
 import { readDocument } from '../src/datasets/documents';
 import { loadPublishedStates, loadTrajectory } from '../src/datasets/doorkey/published';
 import { cachedBytes, shelve, shelvedDocument, shelvedStates } from '../src/datasets/shelf';
@@ -32,7 +30,7 @@ const api = {
   findChangePoints,
   savedRunIds,
   loadRun,
-  traceFile: (run: ResampleRun) => new Blob([gzip(JSON.stringify(runAsTraceFile(run)))]),
+  traceFile: async (run: ResampleRun) => (await import('../src/datasets/deception/write-trace')).gzippedTraceFile(run),
 };
 export type FilesApi = typeof api;
 

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { openCheckpoint } from '../engine/checkpoint/checkpoint';
 import type { Engine } from '../engine/engine';
 import { openEngine, type EngineOptions } from '../engine/open';
-import { sha256 } from '../hash';
-import { differingNote, identifyFolder, type HashMemory } from '../hub/identify';
+import { differingNote, identifyFolder } from '../hub/identify';
 import { PINNED_MODEL_FILE, type PinnedModel } from '../hub/manifest';
 import { DEFAULT_CONCURRENCY, MAX_CONCURRENCY } from '../limits';
 import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from '../models/engine-model';
@@ -14,7 +13,8 @@ import type { Model } from '../models/model';
 import { ServerModel } from '../models/server/server-model';
 import type { Arguments, Verb } from './arguments';
 import { dawn } from './dawn';
-import { cachedSnapshot, cacheHome } from './hub-cache';
+import { diskMemory } from './disk-memory';
+import { cachedSnapshot } from './hub-cache';
 import { localFiles, nodeFolder } from './node-folder';
 import { note, watchProgress } from './progress';
 import { sitePath } from './site';
@@ -40,15 +40,6 @@ export const MODEL_OPTIONS: Verb['options'] = {
 export const pinnedModel = async (): Promise<PinnedModel> =>
   JSON.parse(await readFile(sitePath(PINNED_MODEL_FILE), 'utf8'));
 
-function rememberedHashes(path: string): HashMemory {
-  const folder = join(cacheHome(), 'juncture', 'hashes');
-  const fileOf = async (key: string): Promise<string> => join(folder, await sha256(resolve(path) + key));
-  return {
-    get: async (key) => readFile(await fileOf(key), 'utf8').catch(() => undefined),
-    set: async (key, hash) => mkdir(folder, { recursive: true }).then(async () => writeFile(await fileOf(key), hash)),
-  };
-}
-
 async function chosenPath(input: Arguments, needsTokenizer: boolean): Promise<string> {
   const name = input.text('model');
   if (name === undefined) note('Using the practice model. Its numbers say nothing about gpt-oss-20b.');
@@ -64,6 +55,7 @@ async function engineOptions(input: Arguments): Promise<EngineOptions> {
   const megabytes = input.wholeNumber('gpu-memory', 1);
   return {
     gpu: await dawn(),
+    memory: diskMemory(),
     budget: megabytes ? megabytes * 1e6 : DEFAULT_SHARE_OF_MEMORY * totalmem(),
     onRecovery: (fault, budget) => note(`${fault.message}\nTrying again within ${Math.round(budget / 1e6)} MB.`),
   };
@@ -93,7 +85,7 @@ export async function loadModel(input: Arguments): Promise<Model> {
     name,
     localFiles(path),
     manifest,
-    rememberedHashes(path),
+    diskMemory(resolve(path)),
     watch,
   );
   if (differing.length > 0) note(differingNote(manifest.repo, differing));

@@ -1,6 +1,5 @@
 // Which of a repository's files make up a configuration, as the `datasets` library works it out.
 import * as v from 'valibot';
-import { parse } from 'yaml';
 
 const Patterns = v.union([v.string(), v.array(v.string())]);
 const Card = v.object({
@@ -20,7 +19,8 @@ const globPattern = (glob: string): RegExp =>
     `^${glob.replaceAll(/\*\*\/?|\[[^\]]+\]|\W/g, (part) => WILDCARDS[part] ?? (part.length > 1 ? part.replace('[!', '[^') : `\\${part}`))}$`,
   );
 
-function declaredGlobs(card: string, configuration: string): string[] {
+async function declaredGlobs(card: string, configuration: string): Promise<string[]> {
+  const { parse } = await import('yaml');
   const header = /^\s*---\r?\n(.*?)\r?\n---/s.exec(card)?.[1] ?? '';
   const result = v.safeParse(Card, parse(header, { logLevel: 'silent' }));
   const config = result.success
@@ -38,8 +38,8 @@ function declaredGlobs(card: string, configuration: string): string[] {
 }
 
 /** All of one format, Parquet before CSV. Where the card declares nothing, the files that carry the configuration's name. */
-export function configurationFiles(card: string, paths: string[], configuration: string): string[] {
-  const globs = declaredGlobs(card, configuration);
+export async function configurationFiles(card: string, paths: string[], configuration: string): Promise<string[]> {
+  const globs = await declaredGlobs(card, configuration);
   const matching = paths.filter((path) =>
     globs.length ? globs.some((glob) => globPattern(glob).test(path)) : path.includes(configuration),
   );

@@ -5,6 +5,7 @@ import { CpuRunner } from './cpu/runner';
 import { Engine, type RunnerFactory } from './engine';
 import { findAdapter, Gpu, type DeviceOptions } from './gpu/device';
 import { GpuRunner } from './gpu/runner';
+import type { Memory } from './gpu/tuning';
 import { DeviceError, type Runner } from './runner';
 
 export interface EngineOptions extends DeviceOptions {
@@ -12,6 +13,8 @@ export interface EngineOptions extends DeviceOptions {
   gpu: GPU | undefined;
   /** The cap on GPU buffers, in bytes. */
   budget: number;
+  /** Keeps this device's best tile sizes. Without one they are not sought. */
+  memory?: Memory;
   /** Told of each fault that the engine recovers from, and of the budget from then on. */
   onRecovery?(fault: DeviceError, budget: number): void;
 }
@@ -31,7 +34,7 @@ export async function openEngine(checkpoint: Checkpoint, options: EngineOptions)
       throw new DeviceError(`${fault.message} No adapter is offered now. Restart the browser or the command.`);
     if (fault.outOfMemory) budget = Math.floor(BUDGET_AFTER_OUT_OF_MEMORY * Math.min(budget, runner.peakGpuBytes));
     options.onRecovery?.(fault, budget);
-    return (runner = await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget));
+    return (runner = await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget, options.memory));
   };
 
   const adapter = await findAdapter(options.gpu);
@@ -39,7 +42,7 @@ export async function openEngine(checkpoint: Checkpoint, options: EngineOptions)
     throw new InputError('This model needs WebGPU, and no adapter is available. Only small models run without one.');
   }
   runner = adapter
-    ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget)
+    ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget, options.memory)
     : new CpuRunner(checkpoint);
   return new Engine(checkpoint, runner, replace);
 }

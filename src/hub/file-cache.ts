@@ -1,4 +1,5 @@
 import { clear, createStore, del, entries, get, set, type UseStore } from 'idb-keyval';
+import type { Memory } from '../engine/gpu/tuning';
 
 export interface CachedFile {
   blob: Blob;
@@ -40,3 +41,8 @@ export async function throughCache<Result>(
   await fileCache.set(key, file);
   return result;
 }
+
+export const browserMemory: Memory = {
+  get: async (key) => (await fileCache.get(`fact ${key}`))?.blob.text(),
+  set: (key, value) => fileCache.set(`fact ${key}`, { blob: new Blob([value]) }),
+};

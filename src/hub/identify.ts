@@ -1,5 +1,6 @@
 // Finds a checkpoint among the files of a folder, and tells whether it is the published one.
 import type { ByteSource, Folder } from '../engine/checkpoint/files';
+import type { Memory } from '../engine/gpu/tuning';
 import type { Watch } from '../engine/runner';
 import { InputError } from '../input-error';
 import { bytesOfFiles, hashSource, type Manifest, type ManifestFile } from './manifest';
@@ -9,12 +10,6 @@ export interface LocalFile {
   path: string;
   source: ByteSource;
   modified: number;
-}
-
-/** Remembers hashes, so that 13.8 GB are read for them only once. */
-export interface HashMemory {
-  get(key: string): Promise<string | undefined>;
-  set(key: string, hash: string): Promise<void>;
 }
 
 export interface Identified {
@@ -40,11 +35,12 @@ function candidatesFor({ path, size, sha256 }: ManifestFile, files: LocalFile[])
     .sort((a, b) => rank(b) - rank(a));
 }
 
+/** Hashes are remembered, so that 13.8 GB are read for them only once. */
 export async function identifyFolder(
   name: string,
   files: LocalFile[],
   manifest: Manifest,
-  memory: HashMemory,
+  memory: Memory,
   { signal, onProgress }: Watch,
 ): Promise<Identified> {
   const topLevel = new Map(files.filter((file) => !file.path.includes('/')).map((file) => [file.path, file]));

@@ -1,4 +1,3 @@
-import { createSHA256 } from 'hash-wasm';
 import type { ByteSource } from '../engine/checkpoint/files';
 import type { Watch } from '../engine/runner';
 import type { GoldenPrompt } from '../engine/self-check';
@@ -31,6 +30,7 @@ const HASH_BLOCK_BYTES = 2 ** 23;
 
 /** In blocks, which Web Crypto cannot do. */
 export async function hashSource(source: ByteSource, { signal, onProgress }: Watch): Promise<string> {
+  const { createSHA256 } = await import('hash-wasm');
   const hasher = await createSHA256();
   const buffer = new Uint8Array(Math.min(HASH_BLOCK_BYTES, source.size));
   for (let offset = 0; offset < source.size; offset += buffer.length) {

@@ -4,6 +4,7 @@ import { describeAdapter, findAdapter } from '../engine/gpu/device';
 import { forecast, type Forecast } from '../engine/gpu/forecast';
 import { NonFiniteError } from '../engine/runner';
 import { selfCheck, type GoldenPrompt, type PromptCheck } from '../engine/self-check';
+import { browserMemory } from '../hub/file-cache';
 import { InputError } from '../input-error';
 import { candidateTokens } from '../models/candidates';
 import { loadChoice, type ModelChoice } from '../models/catalogue';
@@ -77,6 +78,7 @@ export class Instrument {
           ...watch,
           gpu: this.gpu,
           budget,
+          memory: browserMemory,
           onNotice: notify,
           onRecovery: (fault, lowered) =>
             fault.outOfMemory

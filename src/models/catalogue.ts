@@ -1,16 +1,16 @@
 // The models that the page can load.
 import type { ModelRecord } from '@mlc-ai/web-llm';
-import { createStore, get, set } from 'idb-keyval';
 import { blobSource } from '../engine/checkpoint/files';
 import type { EngineOptions } from '../engine/open';
 import { storedFolder } from '../hub/browser-store';
-import { differingNote, identifyFolder, type HashMemory } from '../hub/identify';
+import { browserMemory } from '../hub/file-cache';
+import { differingNote, identifyFolder } from '../hub/identify';
 import type { Manifest } from '../hub/manifest';
 import { takeModelLock } from '../hub/model-lock';
 import { siteFolder } from '../hub/site-folder';
 import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from './engine-model';
 import type { JobWatch, Model } from './model';
-import { ServerModel, type ServerChoice } from './server/server-model';
+import type { ServerChoice } from './server/server-model';
 import { loadWebLlm } from './web-llm/load';
 
 export type ModelChoice =
@@ -27,11 +27,6 @@ export interface LoadContext extends EngineOptions, JobWatch {
   defer(undo: () => unknown): void;
 }
 
-function rememberedHashes(): HashMemory {
-  const store = createStore('juncture-hashes', 'hashes');
-  return { get: (key) => get(key, store), set: (key, hash) => set(key, hash, store) };
-}
-
 async function loadFolder(
   { files, manifest }: Extract<ModelChoice, { kind: 'folder' }>,
   context: LoadContext,
@@ -43,7 +38,7 @@ async function loadFolder(
     modified: file.lastModified,
   }));
   const watch = { signal: context.signal, onProgress: (share: number) => context.onProgress?.('checking', share) };
-  const { folder, pinned, differing } = await identifyFolder(name, local, manifest, rememberedHashes(), watch);
+  const { folder, pinned, differing } = await identifyFolder(name, local, manifest, browserMemory, watch);
   if (differing.length > 0) context.onNotice(differingNote(manifest.repo, differing));
   if (pinned) context.defer(await takeModelLock());
   return EngineModel.load(folder, pinned ? pinnedIdentity(manifest) : folderIdentity(name), context);
@@ -58,7 +53,7 @@ export async function loadChoice(choice: ModelChoice, context: LoadContext): Pro
     case 'web-llm':
       return loadWebLlm(choice.record, choice.hub, context);
     case 'server':
-      return ServerModel.connect(choice, context);
+      return (await import('./server/server-model')).ServerModel.connect(choice, context);
     case 'download': {
       context.defer(await takeModelLock());
       const folder = await storedFolder(choice.manifest);

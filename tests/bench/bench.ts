@@ -2,6 +2,7 @@
 // Checks parity and stability, times both jobs beside llama.cpp, and profiles the kernels. docs/performance.md has the method.
 import { parseArgs } from 'node:util';
 import { dawn } from '../../src/cli/dawn';
+import { diskMemory } from '../../src/cli/disk-memory';
 import { continuationsOf, gpuEngine, largestDifference, logitsOf, randomTokens } from '../support/engine';
 import { checkpointFolder, referenceCase } from '../support/files';
 import { peer } from './peer';
@@ -20,11 +21,15 @@ const { values: options } = parseArgs({
 const [FIRST_PROMPT, QUESTION, SENTENCE, BULK, PREFIX, STEPS] = [391, 36, 12, 512, 128, 4];
 
 const open = async (preset) =>
-  gpuEngine(checkpointFolder(preset), { gpu: withTimestamps(await dawn()), budget: options['gpu-memory'] * 1e6 });
+  gpuEngine(checkpointFolder(preset), {
+    gpu: withTimestamps(await dawn()),
+    memory: diskMemory(),
+    budget: options['gpu-memory'] * 1e6,
+  });
 const engine = await open(options.preset);
 const fresh = (length) =>
   randomTokens(length, Math.floor(2 ** 40 * Math.random()), engine.checkpoint.config.vocabulary);
-console.log(`${engine.runner.device}, the ${options.preset} checkpoint`);
+console.log(`${engine.runner.device}, the ${options.preset} checkpoint`, engine.runner.workspace.tiling);
 
 // Races show only on real GPUs, and there as results that differ from run to run.
 for (const [preset, checked] of options.quick

@@ -41,9 +41,9 @@ test('text that a spreadsheet would run is written as text, and numbers stay num
   expect(formatCsv([{ a: '=1+1', b: -1, c: ' @x', d: true }])).toBe("a,b,c,d\n'=1+1,-1,' @x,True\n");
 });
 
-test('a card without configurations falls back on file names, and Parquet goes before CSV', () => {
+test('a card without configurations falls back on file names, and Parquet goes before CSV', async () => {
   const paths = ['data/event_aligned.csv', 'data/event_aligned/0.parquet', 'README.md'];
-  expect(configurationFiles('# No header', paths, 'event_aligned')).toEqual([paths[1]]);
+  expect(await configurationFiles('# No header', paths, 'event_aligned')).toEqual([paths[1]]);
 });
 
 test('under seven positions the change-point columns are empty', async () => {

@@ -36,3 +36,29 @@ test.each(Object.entries(SHAPES))('the kernels match the plain forward pass with
   const sampling = { prefix: scoring.sequences[0], n: 5, max_tokens: 12 };
   expect(await continuationsOf(gpu, sampling)).toEqual(await continuationsOf(cpu, sampling));
 });
+
+test('tile sizes are timed once and remembered, and no choice changes a bit of the result', async () => {
+  const folder = checkpointFolder('tiny', {
+    hidden_size: 1024,
+    intermediate_size: 2048,
+    num_hidden_layers: 1,
+    num_local_experts: 2,
+    num_experts_per_tok: 1,
+  });
+  const request = {
+    sequences: readoutTree(20).concat([...Array(12).keys()].map((token) => [token, 1, 2, 3])),
+    candidates: [0, 1],
+  };
+  const remembered = new Map();
+  const memory = {
+    get: async (key) => remembered.get(key),
+    set: async (key, value) => void remembered.set(key, value),
+  };
+  const tuned = await logitsOf(await gpuEngine(folder, { memory }), request);
+
+  const tiling = { threads: 32, bulk: 32, decoding: 8 };
+  remembered.set([...remembered.keys()][0], JSON.stringify(tiling));
+  const other = await gpuEngine(folder, { memory });
+  expect(other.runner.workspace.tiling).toEqual(tiling);
+  expect(await logitsOf(other, request)).toEqual(tuned);
+});

@@ -1,15 +1,8 @@
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, expect } from 'vitest';
-import { findChromium } from './chromium';
+import { launchOptions } from './chromium';
 import { ROOT } from './files';
 import { preview } from 'vite';
-
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];
-// Headless Chromium offers an adapter only with the first flag, and none of any kind with the second.
-export const launchOptions = (webgpu = true) => ({
-  executablePath: findChromium(),
-  args: [...QUIET, webgpu ? '--enable-unsafe-webgpu' : '--disable-gpu'],
-});
 
 /** Serves the built page, and opens it in fresh profiles. An error thrown in a page fails its test. */
 export function usePage({ base = '/' } = {}) {

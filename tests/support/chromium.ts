@@ -33,3 +33,10 @@ export const findSwiftShader = () =>
   [dirname(realpathSync(findChromium())), '/usr/lib/chromium', '/usr/lib/chromium-browser']
     .map((folder) => join(folder, 'vk_swiftshader_icd.json'))
     .find(existsSync);
+
+const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'];
+// Headless Chromium offers an adapter only with the first flag, and none of any kind with the second.
+export const launchOptions = (webgpu = true) => ({
+  executablePath: findChromium(),
+  args: [...QUIET, webgpu ? '--enable-unsafe-webgpu' : '--disable-gpu'],
+});

@@ -1,9 +1,6 @@
 <script lang="ts">
   import { isUnfinished } from '../../measure/merge';
-  import Library from '../library/Library.svelte';
-  import ModelScreen from '../model/ModelScreen.svelte';
   import Readout from '../readout/Readout.svelte';
-  import Resample from '../resample/Resample.svelte';
   import { currentAddress, followAddress, placeExamples, recordAddress } from '../state/address';
   import { desk } from '../state/desk.svelte';
   import { download } from '../state/download.svelte';
@@ -79,12 +76,16 @@
   {#if desk.awaited}
     <Awaited {...desk.awaited} />
   {:else if desk.screen === 'library'}
-    <Library />
+    {#await import('../library/Library.svelte') then { default: Library }}<Library />{/await}
   {:else if desk.screen === 'model'}
-    <ModelScreen />
+    {#await import('../model/ModelScreen.svelte') then { default: ModelScreen }}<ModelScreen />{/await}
   {:else if desk.current}
     {#key desk.current}
-      {#if desk.screen === 'readout'}<Readout opened={desk.readout!} />{:else}<Resample opened={desk.resample!} />{/if}
+      {#if desk.screen === 'readout'}<Readout
+          opened={desk.readout!}
+        />{:else}{#await import('../resample/Resample.svelte') then { default: Resample }}<Resample
+            opened={desk.resample!}
+          />{/await}{/if}
     {/key}
   {/if}
 </main>

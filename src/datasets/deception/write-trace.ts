@@ -125,3 +125,8 @@ export function runAsTraceFile(run: ResampleRun, original: Partial<TraceFile> = 
     history: probes.map((probe) => fileProbe(run, probe)),
   };
 }
+
+export const gzippedTraceFile = (run: ResampleRun): Promise<Blob> =>
+  new Response(
+    new Blob([JSON.stringify(runAsTraceFile(run))]).stream().pipeThrough(new CompressionStream('gzip')),
+  ).blob();

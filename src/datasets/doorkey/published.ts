@@ -61,7 +61,7 @@ export async function loadPublishedStates(hub: string, mayFetch: boolean): Promi
   const card = paths.includes('README.md') ? await files.read('README.md', (bytes) => new Response(bytes).text()) : '';
 
   async function load(configuration: string): Promise<Table> {
-    const names = configurationFiles(card, paths, configuration);
+    const names = await configurationFiles(card, paths, configuration);
     if (names.length === 0) throw new InputError(`The dataset has no CSV or Parquet file for ${configuration}.`);
     const parts = await Promise.all(
       names.map((name) => files.read(name, (bytes) => readTable(bytes, name, KEY_COLUMNS))),

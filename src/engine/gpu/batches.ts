@@ -2,7 +2,8 @@
 import { InputError } from '../../input-error';
 import type { Config } from '../checkpoint/config';
 import { SLOTS_PER_TOKEN, type Chain } from '../runner';
-import { attentionTile, expertTileFor } from './shapes';
+import { expertTile, type Tiling } from './product';
+import { attentionTile } from './shapes';
 
 export interface Row {
   /** In the batch. */
@@ -65,9 +66,12 @@ function commonLength(a: Row, b: Row): number {
 }
 
 /** The `Queries` of kernels/common.wgsl. */
-export function encodeQueries(rows: Row[], config: Config): Uint32Array<ArrayBuffer> {
+export function encodeQueries(
+  rows: Row[],
+  { config, tiling }: { config: Config; tiling: Tiling },
+): Uint32Array<ArrayBuffer> {
   const words = new Uint32Array(4 * (1 + rows.length));
-  words.set([rows.length, expertTileFor(config, rows.length)]);
+  words.set([rows.length, expertTile(tiling, config, rows.length)]);
   for (let first = 0; first < rows.length; first += attentionTile(config)) {
     const others = rows.slice(first, first + attentionTile(config));
     const lead = others.pop()!;

@@ -55,6 +55,11 @@ export class Gpu {
     return Math.min(this.device.limits.maxBufferSize, this.device.limits.maxStorageBufferBindingSize, 2 ** 31);
   }
 
+  compile(label: string, code: string): Promise<GPUComputePipeline> {
+    const module = this.device.createShaderModule({ label, code });
+    return this.device.createComputePipelineAsync({ label, layout: 'auto', compute: { module } });
+  }
+
   allocate(label: string, bytes: number, readback = false): GPUBuffer {
     const size = Math.ceil(bytes / 16) * 16;
     const usage = COPY_DST | (readback ? MAP_READ : COPY_SRC | UNIFORM | STORAGE | INDIRECT);

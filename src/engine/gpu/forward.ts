@@ -69,7 +69,7 @@ export class ForwardPass {
         // Past the last layer's keys and values, nothing reads a token that is not an output.
         const queries = isLast ? batch.rows.filter((row) => row.isOutput) : batch.rows;
         if (queries.length === 0) continue;
-        if (queries.length < batch.rows.length) gpu.write(scratch.queries, encodeQueries(queries, config));
+        if (queries.length < batch.rows.length) gpu.write(scratch.queries, encodeQueries(queries, this.workspace));
         await this.attend(layer, queries, batch.residual);
         await this.consultExperts(layer, queries.length, batch.residual);
         if (!isLast) continue;
@@ -91,8 +91,8 @@ export class ForwardPass {
   }
 
   private takeUp(batch: Prepared, layer: number): void {
-    const { gpu, config, scratch, kernels, checkpoint } = this.workspace;
-    gpu.write(scratch.queries, encodeQueries(batch.rows, config));
+    const { gpu, scratch, kernels, checkpoint } = this.workspace;
+    gpu.write(scratch.queries, encodeQueries(batch.rows, this.workspace));
     gpu.write(scratch.table, batch.table);
     gpu.write(scratch.rotary, batch.rotary);
     this.addNorm(

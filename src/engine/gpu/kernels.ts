@@ -12,15 +12,16 @@ import rotate from '../kernels/rotate.wgsl?raw';
 import route from '../kernels/route.wgsl?raw';
 import store from '../kernels/store.wgsl?raw';
 import type { Gpu } from './device';
-import { attendedStride, attentionTile, headQuads, maxExpertTiles, outputStrides, TILES, type Tile } from './shapes';
-import { roundUp, rowWords, type Product } from './slabs';
+import { maxExpertTiles, productConstants, tilesOf, type Tiling } from './product';
+import { attendedStride, attentionTile, headQuads, outputStrides } from './shapes';
+import type { Product } from './slabs';
 import { specialise, type Constants } from './specialise';
 
 export const THREADS = 64;
 
 type Step =
   'interleave' | 'store' | 'attention' | 'norm' | 'addAttention' | 'addExperts' | 'route' | 'penalise' | 'draw';
-export type Kernels = Record<Step, GPUComputePipeline> & Record<Product, Record<Tile, GPUComputePipeline>>;
+export type Kernels = Record<Step, GPUComputePipeline> & Record<Product, Record<number, GPUComputePipeline>>;
 
 async function awaitValues<Key extends PropertyKey, Value>(
   promises: Record<Key, Promise<Value>>,
@@ -30,20 +31,21 @@ async function awaitValues<Key extends PropertyKey, Value>(
 }
 
 /** Compiles every kernel for this model, so that no pipeline is made while a job runs. */
-export async function compileKernels(gpu: Gpu, { config, layers, head }: Checkpoint, rows: number): Promise<Kernels> {
-  const { device } = gpu;
+export async function compileKernels(
+  gpu: Gpu,
+  { config, layers, head }: Checkpoint,
+  rows: number,
+  tiling: Tiling,
+): Promise<Kernels> {
   const compiled = new Map<string, Promise<GPUComputePipeline>>();
   function compile(label: string, sources: string[], constants: Constants = {}): Promise<GPUComputePipeline> {
     const code = specialise(sources.join('\n'), { THREADS, ...constants });
-    if (!compiled.has(code)) {
-      const module = device.createShaderModule({ label, code });
-      compiled.set(code, device.createComputePipelineAsync({ label, layout: 'auto', compute: { module } }));
-    }
+    if (!compiled.has(code)) compiled.set(code, gpu.compile(label, code));
     return compiled.get(code)!;
   }
 
   const strides = outputStrides(config);
-  const reduce = device.features.has('subgroups') ? reduceSubgroups : reduceShared;
+  const reduce = gpu.device.features.has('subgroups') ? reduceSubgroups : reduceShared;
   const heads = {
     HEADS: config.heads,
     KV_HEADS: config.kvHeads,
@@ -59,24 +61,15 @@ export async function compileKernels(gpu: Gpu, { config, layers, head }: Checkpo
       TERM_STRIDE: strides.down,
       AFTER_EXPERTS: afterExperts,
     });
-  const product = (label: string, matrix: Matrix, swiglu = false): Promise<Record<Tile, GPUComputePipeline>> => {
-    const forTile = (tile: Tile): Promise<GPUComputePipeline> =>
-      compile(label, [matmul], {
-        TOKENS: tile,
-        BAND: Math.min(tile, 4),
-        BANDS: Math.ceil(tile / 4),
-        DEPTH: 128,
-        COLUMNS: roundUp(matrix.columns, 32),
-        WORDS: rowWords(matrix).all,
-        MXFP4: Boolean(matrix.scales),
-        SWIGLU: swiglu,
-        LIMIT: { float: config.swigluLimit },
-        EXPERTS_PER_TOKEN: config.expertsPerToken,
-      });
-    return awaitValues(
-      Object.fromEntries(TILES.map((tile) => [tile, forTile(tile)])) as Record<Tile, Promise<GPUComputePipeline>>,
+  const product = (label: string, matrix: Matrix, swiglu = false): Promise<Record<number, GPUComputePipeline>> =>
+    awaitValues(
+      Object.fromEntries(
+        tilesOf(tiling, matrix).map((tile) => [
+          tile,
+          compile(label, [matmul], productConstants(config, matrix, tile, tiling.threads, swiglu)),
+        ]),
+      ),
     );
-  };
 
   const products = awaitValues({
     projections: product('dense product', layers[0].query),

@@ -16,10 +16,14 @@ import { ForwardPass } from './forward';
 import { computeLogits, drawTokens } from './head';
 import { compileKernels } from './kernels';
 import { MemoryPlan } from './memory-plan';
+import { DEFAULT_TILING } from './product';
 import { outputStrides } from './shapes';
+import { chooseTiling, type Memory } from './tuning';
 import { Workspace } from './workspace';
 
 const CACHE_GROWTH = 1.5;
+// Tuning holds one whole matrix, which a very small budget has no room for.
+const TUNING_BYTES = 200e6;
 
 export class GpuRunner implements Runner {
   readonly device: string;
@@ -37,12 +41,12 @@ export class GpuRunner implements Runner {
   }
 
   /** Takes over the device. `budget` caps the GPU buffers, in bytes. */
-  static async create(gpu: Gpu, checkpoint: Checkpoint, budget: number): Promise<GpuRunner> {
+  static async create(gpu: Gpu, checkpoint: Checkpoint, budget: number, memory?: Memory): Promise<GpuRunner> {
     try {
       const plan = new MemoryPlan(checkpoint, budget, gpu.bindingLimit);
-      const runner = new GpuRunner(
-        new Workspace(gpu, checkpoint, plan, await compileKernels(gpu, checkpoint, plan.batchRows)),
-      );
+      const tiling = memory && budget >= TUNING_BYTES ? await chooseTiling(gpu, checkpoint, memory) : DEFAULT_TILING;
+      const kernels = await compileKernels(gpu, checkpoint, plan.batchRows, tiling);
+      const runner = new GpuRunner(new Workspace(gpu, checkpoint, plan, kernels, tiling));
       await runner.pass.loadVectors();
       return runner;
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { Config } from '../checkpoint/config';
 import { SLOTS_PER_TOKEN } from '../runner';
-import { attendedStride, maxExpertTiles, outputStrides } from './shapes';
+import { maxExpertTiles } from './product';
+import { attendedStride, outputStrides } from './shapes';
 
 export const MAX_DRAWS = 1024;
 

@@ -2,25 +2,6 @@
 import type { Config } from '../checkpoint/config';
 import { PANEL_ROWS, roundUp, type Product } from './slabs';
 
-/** Tokens a tile in the matrix products, smallest first. */
-export const TILES = [1, 4, 16] as const;
-export type Tile = (typeof TILES)[number];
-
-export const tileFor = (tokens: number): Tile => TILES.find((tile) => tile >= tokens) ?? TILES[TILES.length - 1];
-
-/** Some experts get well over their share of a batch, so the tile allows for twice the mean. */
-export const expertTileFor = ({ experts, expertsPerToken }: Config, tokens: number): Tile =>
-  tileFor(Math.min(tokens, (2 * tokens * expertsPerToken) / experts));
-
-/** An upper bound: the true number of tiles is known only on the GPU. */
-export function expertTiles(config: Config, tokens: number): number {
-  const choices = tokens * config.expertsPerToken;
-  return Math.min(choices, Math.floor(choices / expertTileFor(config, tokens)) + config.experts);
-}
-
-export const maxExpertTiles = (config: Config, rows: number): number =>
-  Math.max(...Array.from({ length: rows }, (_, tokens) => expertTiles(config, tokens + 1)));
-
 /** Queries a tile in attention, for a workgroup of about 64 threads. */
 export const attentionTile = ({ heads, kvHeads }: Config): number => Math.max(1, Math.floor((64 * kvHeads) / heads));
 

@@ -2,11 +2,12 @@ import type { Checkpoint } from '../checkpoint/checkpoint';
 import type { Config } from '../checkpoint/config';
 import { KeyValueCache } from './cache';
 import type { Gpu } from './device';
-import { THREADS, type Kernels } from './kernels';
+import type { Kernels } from './kernels';
 import type { MemoryPlan } from './memory-plan';
 import type { Scratch } from './scratch';
-import { expertTileFor, expertTiles, outputStrides, tileFor } from './shapes';
-import { PANEL_ROWS, roundUp, type Slab } from './slabs';
+import { denseTile, expertTile, expertTiles, rowGroups, type Tiling } from './product';
+import { outputStrides } from './shapes';
+import { PANEL_ROWS, type Slab } from './slabs';
 import { Uploader } from './uploader';
 import { Weights } from './weights';
 
@@ -24,6 +25,7 @@ export class Workspace {
     readonly checkpoint: Checkpoint,
     readonly plan: MemoryPlan,
     readonly kernels: Kernels,
+    readonly tiling: Tiling,
   ) {
     this.config = checkpoint.config;
     const buffers = Object.entries(plan.scratchSizes).map(([name, bytes]) => [
@@ -65,17 +67,17 @@ export class Workspace {
     tokens: number,
     chosen?: Set<number>,
   ): Promise<void> {
-    const { config, scratch } = this;
+    const { config, scratch, tiling } = this;
     for (const slab of slabs) {
       const [{ scales, columns }] = slab.matrices;
-      const tile = scales ? expertTileFor(config, tokens) : tileFor(tokens);
-      const tiles = scales ? expertTiles(config, tokens) : Math.ceil(tokens / tile);
+      const tile = scales ? expertTile(tiling, config, tokens) : denseTile(tiling, tokens);
+      const tiles = scales ? expertTiles(config, tokens, tile) : Math.ceil(tokens / tile);
       const uses = scales ? (tokens * config.expertsPerToken * slab.experts) / config.experts : tokens;
       const weights = await this.weights.bufferOf(slab, chosen);
       this.gpu.dispatch(
         this.kernels[slab.product][tile],
         [this.describe(slab), weights, input, output, scales ? scratch.work : scratch.queries],
-        [tiles, Math.ceil(roundUp(slab.rows, PANEL_ROWS) / (4 * THREADS))],
+        [tiles, rowGroups(slab.rows, tiling.threads)],
         2 * uses * slab.rows * columns,
       );
     }
