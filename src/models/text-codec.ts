@@ -1,4 +1,4 @@
-import { Tokenizer } from '@huggingface/tokenizers';
+import { SplitPreTokenizer, Tokenizer } from '@huggingface/tokenizers';
 import * as v from 'valibot';
 import { readJson, requireFile, type Folder } from '../engine/checkpoint/files';
 import type { VocabularyScore } from '../engine/score';
@@ -10,12 +10,17 @@ import type { Score } from './model';
 const AddedToken = v.object({ id: wholeNumber(), content: v.string(), special: v.optional(v.boolean(), true) });
 const TokenizerFile = v.looseObject({ added_tokens: v.optional(v.array(AddedToken), []) });
 
+const MAX_KNOWN_WORDS = 50_000;
+
 /** Between prompts and token ids. It finds control tokens itself, so that they count only in a prompt's markup. */
 export class TextCodec {
   private readonly plain: Tokenizer;
   private readonly controlIds: Map<string, number>;
   private readonly controls: Map<number, v.InferOutput<typeof AddedToken>>;
   private readonly controlPattern: RegExp;
+  /** The tokenizer's first step, taken out of it so that each word is encoded once: a series' prompts repeat most. */
+  private readonly splitter: SplitPreTokenizer | undefined;
+  private readonly known = new Map<string, number[]>();
 
   constructor(json: unknown) {
     const file = validate(TokenizerFile, json, 'tokenizer.json');
@@ -24,6 +29,9 @@ export class TextCodec {
     } catch (error) {
       throw new InputError(`tokenizer.json cannot be used: ${messageOf(error)}`);
     }
+    const steps = (this.plain.pre_tokenizer as { tokenizers?: unknown[] } | null)?.tokenizers;
+    if (steps?.[0] instanceof SplitPreTokenizer && !this.plain.normalizer)
+      this.splitter = steps.shift() as SplitPreTokenizer;
     this.controlIds = new Map(file.added_tokens.map(({ content, id }) => [content, id]));
     this.controls = new Map(file.added_tokens.map((token) => [token.id, token]));
     const names = [...this.controlIds.keys()].sort((a, b) => b.length - a.length);
@@ -48,7 +56,13 @@ export class TextCodec {
   }
 
   encodeText(text: string): number[] {
-    return text ? this.plain.encode(text, { add_special_tokens: false }).ids : [];
+    const ids: number[] = [];
+    if (this.known.size > MAX_KNOWN_WORDS) this.known.clear();
+    for (const word of text ? (this.splitter?.pre_tokenize_text(text) ?? [text]) : []) {
+      if (!this.known.has(word)) this.known.set(word, this.plain.encode(word, { add_special_tokens: false }).ids);
+      for (const id of this.known.get(word)!) ids.push(id);
+    }
+    return ids;
   }
 
   /** Drops special tokens, and the head's spare rows that no token has. Others that were added, like `</think>`, stay. */

@@ -16,9 +16,10 @@ const EACH_FURTHER_CHANGE = 0.7;
 /** Added to the noise variance, as a share of the whole variance. */
 const NOISE_FLOOR = 0.001;
 
-const RATIO_STEP = 0.8;
-const LEAST_LOG_RATIO = -4;
-const LATTICE_DEPTH = 3;
+const RATIO_STEP = 1;
+const LEAST_LOG_RATIO = -3;
+// In log evidence below the best point: how far the lattice spreads, and which of its points are summed.
+const [SPREAD_DEPTH, SUM_DEPTH] = [1.3, 4];
 const PRUNE_FROM = 120;
 
 export interface ChangePoints {
@@ -72,9 +73,9 @@ function lattice(y: number[]): { weight: number; posterior: Posterior }[] {
   for (visit(0, 0); ;) {
     const all = [...points.values()].sort((a, b) => b.log - a.log);
     const within = (depth: number) => all.filter((point) => point.log > all[0].log - depth);
-    const next = within(LATTICE_DEPTH).find((point) => !point.spread);
+    const next = within(SPREAD_DEPTH).find((point) => !point.spread);
     if (!next)
-      return within(2 * LATTICE_DEPTH).map(({ log, posterior }) => ({
+      return within(SUM_DEPTH).map(({ log, posterior }) => ({
         weight: Math.exp(log - all[0].log),
         posterior: posterior(),
       }));

@@ -97,8 +97,8 @@ export class Segmentations {
     }
     const forward = new Float64Array((n + 1) * depth); // [end, segments so far]
     forward[0] = 1;
-    // The limit on changes can force a path that is worse than the best by the series' whole residual, about n / 2.
-    const hopeless = -(40 + n / 2);
+    // The limit on changes can force a path far worse than the best, but by little in any one segment.
+    const hopeless = -(40 + n / 4);
     for (let at = 0; at < from.length; at++) {
       const log = weights[at] - best[to[at]];
       weights[at] = log > hopeless ? Math.exp(log) : 0;

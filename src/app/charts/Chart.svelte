@@ -17,19 +17,25 @@
   const { title, legend = '', source, options, cursor, onmove }: Props = $props();
   let width = $state(0);
 
-  const chart = $derived.by(() => {
-    if (width === 0) return null;
+  let chart = $state.raw<ReturnType<typeof plot> | null>(null);
+
+  function draw(wanted: PlotOptions): void {
     const svg = plot({
-      width,
       marginLeft: 44,
       marginRight: 16,
       marginTop: 10,
       style: { fontSize: '12px', fontFamily: 'inherit' },
-      ...options,
+      ...wanted,
     });
     // Plot labels its groups, which ARIA does not allow for elements without a role.
     for (const group of svg.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
-    return Object.assign(svg, { role: 'img', ariaLabel: title });
+    chart = Object.assign(svg, { role: 'img', ariaLabel: title });
+  }
+
+  // In a task of its own, so that a screen with several charts never holds the page up.
+  $effect(() => {
+    const timer = width > 0 ? setTimeout(draw, 0, { width, ...options }) : undefined;
+    return () => clearTimeout(timer);
   });
   const scale = $derived(chart?.scale('x'));
 

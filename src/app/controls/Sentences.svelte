@@ -26,6 +26,14 @@
   ]);
   let list: HTMLElement;
 
+  // A long trace is added over several frames.
+  const ROWS_A_FRAME = 60;
+  let drawn = $state(ROWS_A_FRAME);
+  $effect(() => {
+    const frame = drawn < texts.length ? requestAnimationFrame(() => (drawn += ROWS_A_FRAME)) : 0;
+    return () => cancelAnimationFrame(frame);
+  });
+
   // Scrolls the list alone: scrollIntoView would also pull the page away from the chart under the pointer.
   $effect(() => {
     const { offsetTop, offsetHeight } = list.children[cursor] as HTMLElement;
@@ -37,7 +45,7 @@
 </script>
 
 <ol bind:this={list} role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
-  {#each texts as text, boundary (boundary)}
+  {#each texts.slice(0, Math.max(drawn, cursor + 1)) as text, boundary (boundary)}
     <!-- svelte-ignore a11y_click_events_have_key_events (the arrow keys are handled for the whole screen) -->
     <li
       id="{id}-{boundary}"
@@ -72,13 +80,15 @@
     padding: 0.35rem 0.6rem 0.35rem 0;
     border-radius: var(--radius);
     cursor: pointer;
+    content-visibility: auto;
+    contain-intrinsic-size: auto 1.6rem;
   }
   li:hover,
   [aria-selected='true'] {
     background: var(--wash);
   }
   [aria-selected='true'] {
-    box-shadow: 0 0 0 1.5px var(--ink);
+    box-shadow: inset 0 0 0 1.5px var(--ink);
   }
   li:first-child .text {
     font-style: italic;

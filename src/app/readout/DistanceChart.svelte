@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { dot, lineY, rectY, text } from '@observablehq/plot';
+  import { lineY, text } from '@observablehq/plot';
   import { distancesFromFirst } from '../../stats/series';
-  import { boundaryAxis } from '../charts/axes';
+  import { boundaryAxis, columnArea } from '../charts/axes';
   import Chart from '../charts/Chart.svelte';
   import type { ReadoutView } from './view.svelte';
 
@@ -14,15 +14,14 @@
   );
 
   const marks = $derived([
-    rectY(changePoints?.probabilities ?? [], {
-      x1: (_, at) => at - 0.5,
-      x2: (_, at) => at + 0.5,
-      y: (p) => p,
-      fill: 'var(--juncture)',
-      fillOpacity: 0.55,
-    }),
-    dot(distancesFromFirst(analysis?.series ?? []), { x: (_, at) => at, y: (y) => y, r: 1.8, fill: 'var(--muted)' }),
-    lineY(changePoints?.fit ?? [], { strokeWidth: 1.5 }),
+    columnArea(
+      changePoints?.probabilities ?? [],
+      () => 0,
+      (probability) => probability,
+      { fill: 'var(--juncture)', fillOpacity: 0.55 },
+    ),
+    lineY(distancesFromFirst(analysis?.series ?? []), { stroke: 'var(--muted)', strokeWidth: 0.7 }),
+    lineY(changePoints?.fit ?? [], { strokeWidth: 2 }),
     text(changePoints?.accepted ?? [], {
       x: (at) => at,
       frameAnchor: 'top',
@@ -35,7 +34,7 @@
 
 <Chart
   title="Distance from the first readout"
-  legend="{detector}, at temperature 0.7. Line: the fit. Bars: change probability. ▼ accepted."
+  legend="{detector}, at temperature 0.7. Thick line: the fit. Bars: change probability. ▼ accepted."
   source={analysis?.source ?? ''}
   options={{ height: 140, ...boundaryAxis(bench.last), y: { domain: [0, 1.5], ticks: 4, label: null }, marks }}
   cursor={bench.cursor}

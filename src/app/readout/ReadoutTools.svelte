@@ -5,9 +5,6 @@
   import SentenceEditor from '../controls/SentenceEditor.svelte';
   import Tabs from '../controls/Tabs.svelte';
   import AnalysisPanel from './AnalysisPanel.svelte';
-  import ChosenPanel from './ChosenPanel.svelte';
-  import StateEditor from './StateEditor.svelte';
-  import VerifyPanel from './VerifyPanel.svelte';
   import type { ReadoutView } from './view.svelte';
   import VocabularyPanel from './VocabularyPanel.svelte';
 
@@ -24,18 +21,21 @@
 <div class="panel stack">
   <Tabs label="Tools" {tabs} bind:value={tab} />
   {#if tab === 'verify' && published}
-    <VerifyPanel {view} series={published.state.series} />
+    {#await import('./VerifyPanel.svelte') then { default: VerifyPanel }}<VerifyPanel
+        {view}
+        series={published.state.series}
+      />{/await}
   {:else if tab === 'verify' || tab === 'analysis' || !grid}
     <AnalysisPanel {view} />
   {:else if bench.cursor > bench.trace.sentences.length}
     <p class="note">This needs the reasoning’s text, or boundary 0.</p>
   {:else if tab === 'edit'}
     <SentenceEditor {bench} />
-    <StateEditor {bench} {grid} />
+    {#await import('./StateEditor.svelte') then { default: StateEditor }}<StateEditor {bench} {grid} />{/await}
   {:else if tab === 'vocabulary'}
     <VocabularyPanel {bench} />
   {:else if tab === 'chosen'}
-    <ChosenPanel {view} />
+    {#await import('./ChosenPanel.svelte') then { default: ChosenPanel }}<ChosenPanel {view} />{/await}
   {:else}
     <ExactPrompt frame={(family) => readoutPromptAt(bench.trace, bench.cursor, bench.date, family)} />
   {/if}

@@ -1,7 +1,7 @@
-import { lineY, rectY, text, type Markish } from '@observablehq/plot';
+import { lineY, text, type Markish } from '@observablehq/plot';
 import { sum } from '../../stats/distributions';
 import { ACTIONS } from '../../tasks/doorkey/grid';
-import { colourOf } from '../charts/axes';
+import { colourOf, columnArea } from '../charts/axes';
 import { ARROWS } from './arrows';
 
 /** A distribution for each boundary; null where there is none. */
@@ -20,14 +20,12 @@ export function stackMarks(series: Series): Markish[] {
     }));
     const widest = bands.toSorted((a, b) => b.height - a.height).slice(0, 1);
     return [
-      rectY(bands, {
-        x1: (band) => band.boundary - 0.5,
-        x2: (band) => band.boundary + 0.5,
-        y1: 'floor',
-        y2: (band) => band.floor + band.height,
-        fill: colourOf(action),
-        shapeRendering: 'crispEdges',
-      }),
+      columnArea(
+        series,
+        (probabilities) => floorOf(probabilities, index),
+        (probabilities) => floorOf(probabilities, index - 1),
+        { fill: colourOf(action) },
+      ),
       // Names each band without relying on its colour.
       text(
         widest.filter((band) => band.height > 0.1),

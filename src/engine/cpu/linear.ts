@@ -4,17 +4,35 @@ import { readTensor, type Tensor } from '../checkpoint/safetensors';
 
 export function dot(a: Float32Array, b: Float32Array, offset = 0): number {
   // Two sums, so that each addition need not wait for the last. Every size in a model is even.
-  let [even, odd] = [0, 0];
-  for (let at = 0; at < a.length; at += 2) {
+  let even = 0;
+  let odd = 0;
+  for (let at = 0, length = a.length; at < length; at += 2) {
     even += a[at] * b[offset + at];
     odd += a[at + 1] * b[offset + at + 1];
   }
   return even + odd;
 }
 
-/** Tensors read on first use and kept as their files have them. */
+/** weights · input + bias, for weights of [rows, input.length]. */
+function apply(weights: Float32Array, bias: Float32Array, input: Float32Array): Float32Array {
+  const output = new Float32Array(bias.length);
+  for (let row = 0; row < bias.length; row++) output[row] = dot(input, weights, row * input.length) + bias[row];
+  return output;
+}
+
+// A small model stays decoded. A large one would not fit so, and is decoded at each use.
+const MAX_DECODED_BYTES = 256e6;
+
+interface Decoded {
+  weights: Float32Array;
+  bias: Float32Array;
+}
+
+/** Tensors read on first use. */
 export class HostWeights {
   private readonly loaded = new Map<Tensor, Promise<Uint8Array>>();
+  private readonly decoded = new Map<Matrix, Record<number, Decoded>>();
+  private decodedBytes = 0;
 
   bytes(tensor: Tensor): Promise<Uint8Array> {
     if (!this.loaded.has(tensor)) this.loaded.set(tensor, readTensor(tensor));
@@ -25,23 +43,25 @@ export class HostWeights {
     return decodeBf16(await this.bytes(tensor));
   }
 
-  /** weights · input + bias for each input. Each row is decoded once for all of them. */
   async multiply(matrix: Matrix, inputs: Float32Array[], expert = 0): Promise<Float32Array[]> {
-    const { rows, columns } = matrix;
-    const weights = await this.bytes(matrix.weights);
-    const scales = matrix.scales && (await this.bytes(matrix.scales));
-    const bias = matrix.bias && decodeBf16(part(await this.bytes(matrix.bias), expert, 2 * rows));
-    const outputs = inputs.map(() => new Float32Array(rows));
-    const decoded = new Float32Array(columns);
-    for (let row = 0; row < rows && inputs.length > 0; row++) {
-      const index = expert * rows + row;
-      if (scales) decodeMxfp4(part(weights, index, columns / 2), part(scales, index, columns / 32), decoded);
-      else decodeBf16(part(weights, index, 2 * columns), decoded);
-      for (let at = 0; at < inputs.length; at++) outputs[at][row] = dot(decoded, inputs[at]) + (bias?.[row] ?? 0);
+    if (inputs.length === 0) return [];
+    const { weights, bias } = this.decoded.get(matrix)?.[expert] ?? (await this.decode(matrix, expert));
+    return inputs.map((input) => apply(weights, bias, input));
+  }
+
+  private async decode(matrix: Matrix, expert: number): Promise<Decoded> {
+    const own = async (tensor: Tensor): Promise<Uint8Array> => {
+      const length = tensor.bytes / matrix.experts;
+      return (await this.bytes(tensor)).subarray(expert * length, (expert + 1) * length);
+    };
+    const weights = matrix.scales
+      ? decodeMxfp4(await own(matrix.weights), await own(matrix.scales))
+      : decodeBf16(await own(matrix.weights));
+    const decoded = { weights, bias: matrix.bias ? decodeBf16(await own(matrix.bias)) : new Float32Array(matrix.rows) };
+    if (this.decodedBytes + weights.byteLength <= MAX_DECODED_BYTES) {
+      this.decodedBytes += weights.byteLength;
+      this.decoded.set(matrix, { ...this.decoded.get(matrix), [expert]: decoded });
     }
-    return outputs;
+    return decoded;
   }
 }
-
-const part = (bytes: Uint8Array, index: number, length: number): Uint8Array =>
-  bytes.subarray(index * length, (index + 1) * length);

@@ -14,7 +14,7 @@ export function rmsNorm(input: Float32Array, gain: Float32Array, epsilon: number
 }
 
 export function addScaled(target: Float32Array, source: Float32Array, scale = 1, offset = 0): void {
-  for (let at = 0; at < target.length; at++) target[at] += scale * source[offset + at];
+  for (let at = 0, length = target.length; at < length; at++) target[at] += scale * source[offset + at];
 }
 
 /** Turns element i with element i + half in every head, in place. `turns` holds a cosine and a sine for each pair. */
@@ -38,13 +38,16 @@ export function rotate(heads: Float32Array, turns: Float32Array): void {
 export function attend(query: Float32Array, visible: CacheEntry[], sinks: Float32Array, config: Config): Float32Array {
   const { heads, kvHeads, headSize } = config;
   const output = new Float32Array(query.length);
+  const scores = new Float64Array(visible.length);
   for (let head = 0; head < heads; head++) {
     const [asked, mixed] = [query, output].map((all) => all.subarray(head * headSize, (head + 1) * headSize));
     const offset = Math.floor(head / (heads / kvHeads)) * headSize;
-    const scores = visible.map(({ key }) => dot(asked, key, offset) / Math.sqrt(headSize));
-    scores.push(sinks[head]);
-    const weights = softmax(scores);
-    visible.forEach(({ value }, at) => addScaled(mixed, value, weights[at], offset));
+    let peak = sinks[head];
+    for (let at = 0; at < visible.length; at++)
+      peak = Math.max(peak, (scores[at] = dot(asked, visible[at].key, offset) / Math.sqrt(headSize)));
+    let mass = Math.exp(sinks[head] - peak);
+    for (let at = 0; at < visible.length; at++) mass += scores[at] = Math.exp(scores[at] - peak);
+    for (let at = 0; at < visible.length; at++) addScaled(mixed, visible[at].value, scores[at] / mass, offset);
   }
   return output;
 }
