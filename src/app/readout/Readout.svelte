@@ -10,8 +10,7 @@
   import Sentences from '../controls/Sentences.svelte';
   import { describeRun } from '../describe-run';
   import { modelName, percent } from '../format';
-  import { desk, type Case } from '../state/desk.svelte';
-  import { doorKeyStates } from '../state/doorkey-states.svelte';
+  import type { Case } from '../state/desk.svelte';
   import { opener } from '../state/opening.svelte';
   import { instrument } from '../state/workers';
   import { ARROWS } from './arrows';
@@ -39,13 +38,6 @@
   const onmove = (boundary: number): void => bench.moveTo(boundary);
   let player = $state<Player>();
 
-  async function fetchText(): Promise<void> {
-    if (view.opened.reference.startsWith('doorkey:') && !doorKeyStates.doorkey) await doorKeyStates.fetch();
-    if (!doorKeyStates.doorkey && view.opened.reference.startsWith('doorkey:'))
-      ((desk.library = { tab: 'doorkey' }), desk.goTo('library'));
-    else await opener.open(view.opened.reference, bench.cursor);
-  }
-
   $effect(() => void instrument.setFocus(bench.cursor));
 </script>
 
@@ -58,7 +50,9 @@
     {#if view.opened.missingText}
       <p class="warning" role="status">
         {view.opened.missingText}
-        {#if grid}<button class="link" onclick={fetchText}>Fetch from the Hub</button>{/if}
+        {#if grid}<button class="link" onclick={() => opener.fetchAndOpen(view.opened.reference, bench.cursor)}>
+            Fetch from the Hub
+          </button>{/if}
       </p>
     {/if}
     <div class="row apart">

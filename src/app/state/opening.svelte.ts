@@ -36,6 +36,15 @@ class Opener {
     });
   }
 
+  /** A published state needs its dataset's tables first. */
+  async fetchAndOpen(reference: string, cursor: number): Promise<void> {
+    if (reference.startsWith('doorkey:') && !doorKeyStates.doorkey) {
+      await doorKeyStates.fetch();
+      for (const text of doorKeyStates.problems) notices.show({ text });
+    }
+    await this.open(reference, cursor);
+  }
+
   /** Trajectories, traces, runs and tables. A table and its trajectory are joined, in whichever order they come. */
   async openFiles(picked: File[]): Promise<void> {
     const waiting = desk.readout?.missingText ? desk.readout : null;
