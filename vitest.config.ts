@@ -11,8 +11,8 @@ const swiftShader = driver ? { VK_ICD_FILENAMES: driver } : {};
 export default defineConfig({
   test: {
     globalSetup: 'tests/support/global-setup.ts',
-    // A software adapter takes every core.
-    fileParallelism: false,
+    // A software adapter takes every core that it finds.
+    maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: Number(process.env.TEST_TIMEOUT) || 120_000 } },

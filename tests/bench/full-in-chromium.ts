@@ -13,16 +13,33 @@ const folder = checkpointFolder('full');
 // The page wants a tokenizer, which the self-check does not use.
 cpSync(join(ROOT, 'public/practice/tokenizer.json'), join(folder, 'tokenizer.json'), { force: false });
 const [{ candidates, sequences }, { logits }] = [referenceCase('full.request'), referenceCase('full.expected')];
-const prompts = sequences.map((ids, at) => ({ name: `${ids.length} tokens`, ids, rows: [{ position: ids.length - 1, ids: candidates, logits: logits[at] }] }));
-const { manifest, files } = standIn(folder, prompts, (path) => execFileSync('openssl', ['sha256', '-r', path], { encoding: 'utf8' }).slice(0, 64));
-const [hub, server, profile] = [await startHub(files), await preview({ root: ROOT, logLevel: 'silent', preview: { port: 0 } }), scratchFolder()];
+const prompts = sequences.map((ids, at) => ({
+  name: `${ids.length} tokens`,
+  ids,
+  rows: [{ position: ids.length - 1, ids: candidates, logits: logits[at] }],
+}));
+const { manifest, files } = standIn(folder, prompts, (path) =>
+  execFileSync('openssl', ['sha256', '-r', path], { encoding: 'utf8' }).slice(0, 64),
+);
+const [hub, server, profile] = [
+  await startHub(files),
+  await preview({ root: ROOT, logLevel: 'silent', preview: { port: 0 } }),
+  scratchFolder(),
+];
 
 const options = launchOptions();
-const context = await chromium.launchPersistentContext(profile, { ...options, args: [...options.args, ...process.argv.slice(2)], serviceWorkers: 'block' });
+const context = await chromium.launchPersistentContext(profile, {
+  ...options,
+  args: [...options.args, ...process.argv.slice(2)],
+  serviceWorkers: 'block',
+});
 const page = await context.newPage();
 page.setDefaultTimeout(0);
 await page.route('**/gpt-oss-20b.json', (route) => route.fulfill({ json: manifest }));
-await page.addInitScript((address) => Object.assign(localStorage, { 'juncture.hub.1': JSON.stringify(address), 'juncture.budget.1': 2000 }), hub.address);
+await page.addInitScript(
+  (address) => Object.assign(localStorage, { 'juncture.hub.1': JSON.stringify(address), 'juncture.budget.1': 2000 }),
+  hub.address,
+);
 await page.goto(`${server.resolvedUrls.local[0]}#/model`);
 
 const session = await context.browser().newBrowserCDPSession();
@@ -30,15 +47,25 @@ let peakKilobytes = 0;
 const watching = setInterval(async () => {
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
   const proportionalSize = ({ id }) => Number(/Pss:\s+(\d+)/.exec(readFileSync(`/proc/${id}/smaps_rollup`, 'utf8'))[1]);
-  peakKilobytes = Math.max(peakKilobytes, processInfo.map(proportionalSize).reduce((a, b) => a + b));
+  peakKilobytes = Math.max(
+    peakKilobytes,
+    processInfo.map(proportionalSize).reduce((a, b) => a + b),
+  );
 }, 2000);
 
 async function stage(name, work) {
   const started = performance.now();
   await work();
-  console.log(`${name}: ${Math.round((performance.now() - started) / 1000)} s; all of Chromium so far at most ${Math.round((peakKilobytes * 1024) / 1e6)} MB`);
+  console.log(
+    `${name}: ${Math.round((performance.now() - started) / 1000)} s; all of Chromium so far at most ${Math.round((peakKilobytes * 1024) / 1e6)} MB`,
+  );
 }
-await stage('download and hash', () => page.getByRole('button', { name: /^Download \d/ }).click().then(() => page.getByRole('button', { name: 'Use gpt-oss-20b' }).waitFor()));
+await stage('download and hash', () =>
+  page
+    .getByRole('button', { name: /^Download \d/ })
+    .click()
+    .then(() => page.getByRole('button', { name: 'Use gpt-oss-20b' }).waitFor()),
+);
 
 const worker = page.workers().find((candidate) => candidate.url().includes('/model-'));
 await worker.evaluate(() => {
@@ -53,8 +80,16 @@ await worker.evaluate(() => {
     destroy.call(this);
   };
 });
-await stage('load and self-check', () => page.getByRole('button', { name: 'Use gpt-oss-20b' }).click().then(() => page.getByRole('table').or(page.getByRole('alert')).first().waitFor()));
-console.log(await page.getByTestId('model').innerText(), `\nGPU buffers at most ${Math.round((await worker.evaluate(() => self.peak)) / 1e6)} MB`);
+await stage('load and self-check', () =>
+  page
+    .getByRole('button', { name: 'Use gpt-oss-20b' })
+    .click()
+    .then(() => page.getByRole('table').or(page.getByRole('alert')).first().waitFor()),
+);
+console.log(
+  await page.getByTestId('model').innerText(),
+  `\nGPU buffers at most ${Math.round((await worker.evaluate(() => self.peak)) / 1e6)} MB`,
+);
 // The reference has no top tokens, so only the differences mean anything.
 console.log(await page.getByRole('main').locator('section').first().innerText());
 

@@ -38,6 +38,7 @@ test("the index is filtered, and gives a juncture's sentence, with its fraction 
   const page = await corpus();
   await button(page, /Fetch the index/).click();
   await shows(page.getByTestId('matches'), '5,000 traces');
+  await expect.poll(() => page.getByRole('img', { name: 'Traces by final rate' }).locator('rect').count()).toBe(10);
   await page.getByLabel('Environment').selectOption('car_sales');
   await page.getByLabel('Ends').selectOption('deceptive');
   await page.getByLabel('Juncture up to sentence').fill('5');

@@ -32,22 +32,30 @@ export function scratchFile(name, content) {
   return path;
 }
 
-/** A synthetic checkpoint's folder, written once. */
-export function checkpointFolder(preset, overrides = {}) {
+/** A folder that is filled once, and appears whole even to tests that run together. */
+function cachedFolder(name, overrides, fill) {
   const suffix = createHash('sha256').update(JSON.stringify(overrides)).digest('hex').slice(0, 8);
-  const folder = join(CACHE, Object.keys(overrides).length ? `${preset}-${suffix}` : preset);
-  if (!existsSync(folder)) {
-    const draft = scratchFolder();
-    writeCheckpoint(preset, draft, overrides);
-    renameSync(draft, folder);
-  }
+  const folder = join(CACHE, Object.keys(overrides).length ? `${name}-${suffix}` : name);
+  if (existsSync(folder)) return folder;
+  const draft = scratchFolder();
+  fill(draft);
+  if (!existsSync(folder)) renameSync(draft, folder);
   return folder;
 }
 
+export const checkpointFolder = (preset, overrides = {}) =>
+  cachedFolder(preset, overrides, (folder) => writeCheckpoint(preset, folder, overrides));
+
 /** The `vocab` checkpoint with gpt-oss-20b's own tokenizer. */
-export function vocabFolder(overrides) {
-  const folder = checkpointFolder('vocab', overrides);
-  writeFileSync(join(folder, 'tokenizer.json'), gunzipSync(readFileSync(published('gpt-oss/data/tokenizer.json.gz'))));
-  writeFileSync(join(folder, 'generation_config.json'), readFileSync(published('gpt-oss/data/generation_config.json')));
-  return folder;
-}
+export const vocabFolder = (overrides = {}) =>
+  cachedFolder('vocab', overrides, (folder) => {
+    writeCheckpoint('vocab', folder, overrides);
+    writeFileSync(
+      join(folder, 'tokenizer.json'),
+      gunzipSync(readFileSync(published('gpt-oss/data/tokenizer.json.gz'))),
+    );
+    writeFileSync(
+      join(folder, 'generation_config.json'),
+      readFileSync(published('gpt-oss/data/generation_config.json')),
+    );
+  });

@@ -1,4 +1,5 @@
 import { execSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 
 let built = false;
 
@@ -7,4 +8,5 @@ export default function buildPage() {
   if (!built)
     execSync('npm run -s build', { stdio: ['ignore', 'ignore', 2], env: { ...process.env, NODE_ENV: 'production' } });
   built = true;
+  return () => rmSync('.cache/tests/scratch', { recursive: true, force: true });
 }

@@ -55,6 +55,12 @@
     align-items: start;
     gap: 1.5rem 2.5rem;
   }
+  @media (width >= 56rem) {
+    section:first-child {
+      position: sticky;
+      top: 1rem;
+    }
+  }
   @media (width < 56rem) {
     .bench {
       grid-template-columns: 1fr;

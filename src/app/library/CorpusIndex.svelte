@@ -23,7 +23,9 @@
     y: { label: null, ticks: 3 },
     marks: [rectY(values, { ...binX({ y: 'count' }, { x: (value) => value, ...bins }), fill: 'var(--muted)' })],
   });
-  const RATE_BINS = { domain: [0, 1], thresholds: Array.from({ length: 9 }, (_, at) => (at + 1) / 10) };
+  const RATE_BINS = { thresholds: Array.from({ length: 11 }, (_, at) => at / 10) };
+  // A bin leaves out its upper edge, and many traces end at exactly 1.
+  const binned = ({ finalRate }: IndexRow): number | null => finalRate && Math.min(finalRate, 0.999);
   const rate = (value: number | null): string => (value === null ? '–' : percent(value, 0));
 </script>
 
@@ -79,12 +81,7 @@
   <Chart
     title="Traces by final rate"
     source={SOURCE}
-    options={histogram(
-      rows.map((row) => row.finalRate),
-      'Final rate',
-      RATE_BINS,
-      '.0%',
-    )}
+    options={histogram(rows.map(binned), 'Final rate', RATE_BINS, '.0%')}
   />
   <Chart
     title="Traces by juncture"

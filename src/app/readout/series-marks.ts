@@ -1,4 +1,4 @@
-import { lineY, text, type Markish } from '@observablehq/plot';
+import { line, text, type Markish } from '@observablehq/plot';
 import { sum } from '../../stats/distributions';
 import { ACTIONS } from '../../tasks/doorkey/grid';
 import { colourOf, columnArea } from '../charts/axes';
@@ -43,11 +43,9 @@ export function stackMarks(series: Series): Markish[] {
 
 /** The edges between another series' bands. */
 export const outlineMarks = (series: Series): Markish[] =>
-  [0, 1, 2].map((index) =>
-    lineY(series, {
-      y: (probabilities) => probabilities && floorOf(probabilities, index),
-      curve: 'step',
-      stroke: 'black',
-      strokeWidth: 1.2,
-    }),
-  );
+  [0, 1, 2].map((index) => {
+    const corners = series.flatMap((probabilities, at) =>
+      [at - 0.5, at + 0.5].map((x) => [x, probabilities && floorOf(probabilities, index)]),
+    );
+    return line(corners, { stroke: 'black', strokeWidth: 1.2 });
+  });
