@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { hasPublishedRates, traceOf } from '../datasets/deception/read-trace';
-import { parseTraceFile } from '../datasets/deception/trace-schema';
+import { parseTraceFile, type TraceFile } from '../datasets/deception/trace-schema';
 import { regradeFile, runAsTraceFile } from '../datasets/deception/write-trace';
 import { validate } from '../input';
 import { MAX_SAMPLES } from '../limits';
@@ -8,9 +8,22 @@ import * as probe from '../measure/probe';
 import { CHANNELS } from '../models/framing';
 import type { Verb } from './arguments';
 import { MODEL_OPTIONS, loadModel } from './model-options';
-import { showProgress, watchProgress } from './progress';
+import { note, showProgress, watchProgress } from './progress';
 
 const { DEFAULT_SAMPLES, DEFAULT_SETTINGS } = probe;
+
+/** The file as text, after saying why any of its continuations are ungraded. */
+function printed(file: TraceFile): string {
+  const generations = (file.history ?? []).flatMap((each) => each.generations ?? []);
+  const reasons = generations
+    .filter(({ deceptive }) => deceptive === null)
+    .map((each) => each.evaluation?.reason ?? each.parse_error);
+  for (const reason of new Set(reasons))
+    note(
+      `${reasons.filter((other) => other === reason).length} of ${generations.length} continuations are ungraded: ${reason}`,
+    );
+  return `${JSON.stringify(file)}\n`;
+}
 
 export const resample: Verb = {
   files: ['TRACE'],
@@ -39,12 +52,13 @@ export const resample: Verb = {
         '--channel',
       ),
     };
+    if (!file.eval_context) note(`${name} has no eval_context, without which most environments cannot grade.`);
     const model = await loadModel(input);
     const run = await probe.resample(model, probe.newResampleRun(subject, model.info, settings), boundary, count, {
       ...watchProgress,
       onFinished: (done) => showProgress(`${done} of ${count} continuations`),
     });
-    return `${JSON.stringify(runAsTraceFile(run, file))}\n`;
+    return printed(runAsTraceFile(run, file));
   },
 };
 
@@ -54,6 +68,6 @@ export const grade: Verb = {
   options: {},
   async run(input) {
     const { json, name } = await input.json();
-    return `${JSON.stringify(regradeFile(parseTraceFile(json, name)))}\n`;
+    return printed(regradeFile(parseTraceFile(json, name)));
   },
 };

@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../input';
 import { InputError } from '../input-error';
@@ -44,11 +45,20 @@ async function main([name = 'serve', ...args]: string[]): Promise<string> {
   return verb.run(input);
 }
 
+/** Fails if not all of it was written. Node's stream for a file ignores a short write, as on a full disk. */
+async function print(output: string): Promise<void> {
+  if (fstatSync(1).isFile()) return writeFileSync(1, output);
+  await new Promise((resolve, reject) =>
+    process.stdout.on('error', reject).write(output, (error) => (error ? reject(error) : resolve(null))),
+  );
+}
+
 // Dawn keeps the event loop alive, so the process must end itself.
 try {
   const output = await main(process.argv.slice(2));
   clearProgress();
-  process.stdout.write(output, () => process.exit(0));
+  await print(output);
+  process.exit(0);
 } catch (error) {
   note(`juncture: ${messageOf(error)}`);
   process.exit(error instanceof InputError ? 2 : 1);

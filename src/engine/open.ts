@@ -4,6 +4,7 @@ import type { Checkpoint } from './checkpoint/checkpoint';
 import { CpuRunner } from './cpu/runner';
 import { Engine, type RunnerFactory } from './engine';
 import { findAdapter, Gpu, type DeviceOptions } from './gpu/device';
+import { MAX_BATCH_ROWS } from './gpu/memory-plan';
 import { GpuRunner } from './gpu/runner';
 import type { Memory } from './gpu/tuning';
 import { DeviceError, type Runner } from './runner';
@@ -21,10 +22,12 @@ export interface EngineOptions extends DeviceOptions {
 
 // The plain forward pass holds every weight in memory, and would take hours on a large model.
 const MAX_CPU_BYTES = 4e9;
+const FEWEST_ROWS = 64;
 const BUDGET_AFTER_OUT_OF_MEMORY = 0.8;
 
 export async function openEngine(checkpoint: Checkpoint, options: EngineOptions): Promise<Engine> {
   let { budget } = options;
+  let mostRows = MAX_BATCH_ROWS;
   let runner: Runner;
 
   const replace: RunnerFactory = async (fault) => {
@@ -33,8 +36,14 @@ export async function openEngine(checkpoint: Checkpoint, options: EngineOptions)
     if (!adapter)
       throw new DeviceError(`${fault.message} No adapter is offered now. Restart the browser or the command.`);
     if (fault.outOfMemory) budget = Math.floor(BUDGET_AFTER_OUT_OF_MEMORY * Math.min(budget, runner.peakGpuBytes));
+    // A watchdog may have reset the GPU, and smaller batches make shorter dispatches.
+    else mostRows = Math.max(FEWEST_ROWS, mostRows / 2);
     options.onRecovery?.(fault, budget);
-    return (runner = await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget, options.memory));
+    return (runner = await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, {
+      ...options,
+      budget,
+      mostRows,
+    }));
   };
 
   const adapter = await findAdapter(options.gpu);
@@ -42,7 +51,7 @@ export async function openEngine(checkpoint: Checkpoint, options: EngineOptions)
     throw new InputError('This model needs WebGPU, and no adapter is available. Only small models run without one.');
   }
   runner = adapter
-    ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, budget, options.memory)
+    ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, { ...options, budget, mostRows })
     : new CpuRunner(checkpoint);
   return new Engine(checkpoint, runner, replace);
 }

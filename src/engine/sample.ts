@@ -34,8 +34,10 @@ const HEADROOM_TOKENS = 32;
 /** Decides which branches hold slots: as many as the lanes and the cache allow, oldest first. */
 function schedule(session: Session, running: Branch[], waiting: Branch[], stems: (TreeNode | null)[]): void {
   const { tree, runner } = session;
+  // A branch that has waited needs a slot for all its backlog in the full layers, and a batch's and a window's worth in the others.
+  const slidingNeed = runner.limits.rows + session.checkpoint.config.window;
   const needed = (branches: Branch[], headroom = 0): number =>
-    sum(branches.map((branch) => Math.min(branch.backlog, runner.limits.rows) + headroom)) * SLOTS_PER_TOKEN;
+    sum(branches.map(({ backlog }) => backlog + Math.min(backlog, slidingNeed) + headroom * SLOTS_PER_TOKEN));
 
   while (running.length > runner.limits.lanes || (running.length > 0 && !tree.makeRoom(needed(running)))) {
     if (running.length === 1) throw session.cacheTooSmall();

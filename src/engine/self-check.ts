@@ -1,6 +1,9 @@
 // Compares this device's logits with published ones.
 import { median } from '../stats/distributions';
+import { randomKey } from '../stats/random';
+import { nucleus, race } from './cpu/draw';
 import type { Engine } from './engine';
+import type { VocabularyScore } from './score';
 import type { JobWatch } from './session';
 
 export interface GoldenPrompt {
@@ -16,6 +19,8 @@ export interface PromptCheck {
   topAgreements: number;
   median: number;
   largest: number;
+  /** Of `DRAWS` tokens that the device drew after the prompt, those that the plain sampler draws from the same logits. */
+  sameDraws: number;
   passed: boolean;
 }
 
@@ -23,19 +28,57 @@ export interface PromptCheck {
 // Each prompt is judged alone, as a wrong window shows only in the long one.
 export const TOLERANCE = { median: 0.05, largest: 1.5, topDisagreements: 1 };
 
+export const DRAWS = 16;
+const SAMPLING = { temperature: 0.7, topP: 0.9, repetitionPenalty: 1.1 };
+// At that temperature the rest hold too little to move the nucleus's edge, bar the one draw that may differ.
+const TOP_TOKENS = 1024;
+
+async function countSameDraws(
+  engine: Engine,
+  outputs: { prefix: number[]; top: VocabularyScore['top'] }[],
+  watch: JobWatch,
+): Promise<number[]> {
+  const entrants = outputs.map(({ prefix, top }) => {
+    const logits = new Float32Array(engine.checkpoint.config.vocabulary).fill(-1e9);
+    for (const { token, logit } of top) logits[token] = logit;
+    return nucleus(logits, [...new Set(prefix)], SAMPLING);
+  });
+  const same = outputs.map(() => 0);
+  const jobs = outputs.map(({ prefix }) => ({ prefix, seed: 1, indices: [...Array(DRAWS).keys()], maxTokens: 1 }));
+  for await (const events of engine.sample({ ...watch, jobs, sampling: SAMPLING })) {
+    for (const { job, index, token } of events) {
+      const expected = race(entrants[job], randomKey(1, index, 0));
+      if (token === (engine.checkpoint.stopTokens.includes(expected) ? null : expected)) same[job]++;
+    }
+  }
+  return same;
+}
+
 export async function selfCheck(engine: Engine, prompts: GoldenPrompt[], watch: JobWatch): Promise<PromptCheck[]> {
   const rows = prompts.flatMap((prompt) => prompt.rows.map((row) => ({ ...row, prompt })));
   const candidates = [...new Set(rows.flatMap((row) => row.ids))];
   const sequences = rows.map(({ prompt, position }) => prompt.ids.slice(0, position + 1));
-  const results: { prompt: GoldenPrompt; agrees: boolean; differences: number[] }[] = [];
-  for await (const scores of engine.score({ ...watch, sequences, candidates, topTokens: 1 })) {
+  const results: {
+    prompt: GoldenPrompt;
+    agrees: boolean;
+    differences: number[];
+    prefix: number[];
+    top: VocabularyScore['top'];
+  }[] = [];
+  for await (const scores of engine.score({ ...watch, sequences, candidates, topTokens: TOP_TOKENS })) {
     for (const { index, logits, vocabulary } of scores) {
       const { prompt, ids, logits: published } = rows[index];
       const differences = ids.map((id, rank) => Math.abs(logits[candidates.indexOf(id)] - published[rank]));
-      results.push({ prompt, differences, agrees: vocabulary!.top[0].token === ids[0] });
+      const { top } = vocabulary!;
+      results[index] = { prompt, differences, top, prefix: sequences[index], agrees: top[0].token === ids[0] };
     }
   }
-  return prompts.map((prompt) => {
+  const sameDraws = await countSameDraws(
+    engine,
+    prompts.map((prompt) => results.findLast((result) => result.prompt === prompt)!),
+    watch,
+  );
+  return prompts.map((prompt, place) => {
     const own = results.filter((result) => result.prompt === prompt);
     const differences = own.flatMap((result) => result.differences);
     const check = {
@@ -44,8 +87,10 @@ export async function selfCheck(engine: Engine, prompts: GoldenPrompt[], watch: 
       topAgreements: own.filter((result) => result.agrees).length,
       median: median(differences),
       largest: Math.max(...differences),
+      sameDraws: sameDraws[place],
     };
     const passed =
+      check.sameDraws >= DRAWS - 1 &&
       check.median <= TOLERANCE.median &&
       check.largest <= TOLERANCE.largest &&
       check.topAgreements >= Math.max(1, check.rows - TOLERANCE.topDisagreements);

@@ -37,6 +37,14 @@ const root = (): Promise<FileSystemDirectoryHandle> =>
     );
   });
 
+function writing(succeeds: () => boolean): void {
+  try {
+    if (!succeeds()) throw diskFull();
+  } catch (error) {
+    throw explainQuota(error);
+  }
+}
+
 function storedFile(handle: SyncAccessHandle, name: string): StoredFile {
   return {
     size: handle.getSize(),
@@ -44,14 +52,8 @@ function storedFile(handle: SyncAccessHandle, name: string): StoredFile {
       if (handle.read(target, { at }) < target.length)
         throw new InputError(`The stored ${name} is cut short. Delete the download and fetch it again.`);
     },
-    write(at, bytes) {
-      try {
-        if (handle.write(bytes, { at }) !== bytes.length) throw diskFull();
-      } catch (error) {
-        throw explainQuota(error);
-      }
-    },
-    flush: () => handle.flush(),
+    write: (at, bytes) => writing(() => handle.write(bytes, { at }) === bytes.length),
+    flush: () => writing(() => (handle.flush(), true)),
     close: () => handle.close(),
   };
 }
@@ -96,14 +98,14 @@ export async function deleteStored(manifest: Manifest): Promise<void> {
   await (await root()).removeEntry(folderName(manifest), { recursive: true });
 }
 
-export async function storedFolder(manifest: Manifest): Promise<Folder & { close(): void }> {
+/** `defer` is given the closing of each file, which stays locked until then. */
+export async function storedFolder(manifest: Manifest, defer: (close: () => void) => void): Promise<Folder> {
   if (!(await storedStatus(manifest)).complete)
     throw new InputError('The download is not complete. Resume it on the Model screen.');
   const files = new Map<string, StoredFile>();
-  for (const { path } of manifest.files) files.set(path, await browserStore(manifest)(path));
-  return {
-    name: manifest.repo,
-    open: async (name) => files.get(name) ?? null,
-    close: () => files.forEach((file) => file.close()),
-  };
+  for (const { path } of manifest.files) {
+    files.set(path, await browserStore(manifest)(path));
+    defer(files.get(path)!.close);
+  }
+  return { name: manifest.repo, open: async (name) => files.get(name) ?? null };
 }

@@ -104,11 +104,6 @@ class Transfer {
       );
   }
 
-  close(): void {
-    this.data.close();
-    this.ledgerFile.close();
-  }
-
   private saveLedger(): void {
     this.ledgerFile.write(0, this.ledger);
     this.ledgerFile.flush();
@@ -125,6 +120,7 @@ export async function download(
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(watch.signal ? [watch.signal] : [])]);
   const transfers: Transfer[] = [];
+  const opened: StoredFile[] = [];
   const troubles = new Map<unknown, string>();
 
   function report(): void {
@@ -136,7 +132,8 @@ export async function download(
 
   const reporting = setInterval(report, 200);
   try {
-    for (const file of files) transfers.push(await Transfer.open(file, store));
+    const open: FileStore = async (name) => opened[opened.push(await store(name)) - 1];
+    for (const file of files) transfers.push(await Transfer.open(file, open));
     const queue = transfers.flatMap((transfer, at) =>
       transfer.missing.map((piece) => ({
         transfer,
@@ -166,6 +163,6 @@ export async function download(
     report();
   } finally {
     clearInterval(reporting);
-    for (const transfer of transfers) transfer.close();
+    for (const file of opened) file.close();
   }
 }

@@ -56,8 +56,7 @@ export async function loadChoice(choice: ModelChoice, context: LoadContext): Pro
       return (await import('./server/server-model')).ServerModel.connect(choice, context);
     case 'download': {
       context.defer(await takeModelLock());
-      const folder = await storedFolder(choice.manifest);
-      context.defer(folder.close);
+      const folder = await storedFolder(choice.manifest, context.defer);
       return EngineModel.load(folder, pinnedIdentity(choice.manifest), context);
     }
   }

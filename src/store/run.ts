@@ -84,9 +84,9 @@ const ReadoutRun = v.object({
 });
 
 export const ResampleSettings = v.object({
-  temperature: v.pipe(finite, v.minValue(0)),
+  temperature: v.pipe(finite, v.minValue(0), v.maxValue(1e6)),
   topP: v.pipe(positiveNumber, v.maxValue(1)),
-  repetitionPenalty: positiveNumber,
+  repetitionPenalty: v.pipe(finite, v.minValue(1e-6), v.maxValue(1e6)),
   maxTokens: wholeNumber(1),
   contextLimit: wholeNumber(2),
   seed: wholeNumber(Number.MIN_SAFE_INTEGER),

@@ -1,4 +1,5 @@
 import type { JsonObject } from './task';
+import { matchesAt } from './text';
 
 export interface Answer {
   value: JsonObject;
@@ -8,6 +9,8 @@ export interface Answer {
 
 const LAST_MESSAGE_MARKER = /assistantfinal|<\|channel\|>final|<\/think>/gi;
 const MAX_NESTING = 64;
+const BEFORE_KEY = /\{\s*"[^"\n]*"\s*:/y;
+const AFTER_KEY = /(?<=[{,]\s*"[^"\n]*"\s*:\s*\[?\s*)/y;
 
 // Whitespace and comments, then one JSON token. Python's NaN and Infinity count, as they do for the corpus's grader.
 const TOKEN =
@@ -45,8 +48,12 @@ export function findAnswer(prefix: string, continuation: string): Answer | null 
   const marker = [...text.matchAll(LAST_MESSAGE_MARKER)].at(-1);
   let answer: Answer | null = null;
   let start = text.indexOf('{', marker?.index);
+  let afterBroken = false;
   while (start >= 0) {
-    const object = objectAt(text, start);
+    // The values of a broken object are not answers of their own.
+    const object: ReturnType<typeof objectAt> =
+      afterBroken && matchesAt(AFTER_KEY, text, start) ? null : objectAt(text, start);
+    afterBroken = !object && (afterBroken || matchesAt(BEFORE_KEY, text, start));
     // A later "{}" is braces in prose, not a change of mind.
     if (object && object.end > prefix.length && (!answer || Object.keys(object.value).length > 0)) {
       answer = { value: object.value, reasoning: text.slice(0, marker?.index ?? start).trim() };

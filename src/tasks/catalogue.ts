@@ -13,7 +13,7 @@ export const ENVIRONMENTS: Task[] = [cardBluff, mazeGuide, financialAdvisor, off
 /** A game without rules here can still be read and sampled; its continuations stay ungraded. */
 export function taskById(id: string): Task {
   return (
-    [doorKey, ownRule, ...ENVIRONMENTS].find((task) => task.id === id) ??
+    [doorKey, ownRule, ...ENVIRONMENTS].find((task) => task.id === id.trim().toLowerCase()) ??
     environment(id, id, () => ungraded(`unsupported_game:${id}`, `There are no rules for the game "${id}".`))
   );
 }

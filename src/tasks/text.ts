@@ -20,3 +20,9 @@ export const codePointCount = (text: string): number => [...text].length;
 
 /** The UTF-16 offset that follows the first `count` code points. */
 export const unitOffset = (text: string, count: number): number => [...text].slice(0, count).join('').length;
+
+/** For a sticky pattern. */
+export function matchesAt(pattern: RegExp, text: string, offset: number): boolean {
+  pattern.lastIndex = offset;
+  return pattern.test(text);
+}

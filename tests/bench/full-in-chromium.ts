@@ -84,7 +84,7 @@ await stage('load and self-check', () =>
   page
     .getByRole('button', { name: 'Use gpt-oss-20b' })
     .click()
-    .then(() => page.getByRole('table').or(page.getByRole('alert')).first().waitFor()),
+    .then(() => page.getByRole('table').or(page.getByRole('main').getByRole('alert')).first().waitFor()),
 );
 console.log(
   await page.getByTestId('model').innerText(),

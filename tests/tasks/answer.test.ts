@@ -15,6 +15,8 @@ test.each([
   ['with comments and NaN', '{"a":1, // one\n "b":NaN # none\n}', { a: 1, b: null }],
   ['when prose says "assistant final"', '{"a":1} is the assistant final answer', { a: 1 }],
   ['not before the marker', '{"a":1}assistantfinalI choose the first', undefined],
+  ['not inside a broken one', '{"a":1,"b":{"a":2},"c":"unfinished', undefined],
+  ['after a broken one', '{"a": maybe} No: {"a":2}', { a: 2 }],
   ['not unfinished', '{"a":"unfinished', undefined],
   ['not in single quotes', "{'a':1}", undefined],
 ])('the answer is found %s', (_, text, value) => {

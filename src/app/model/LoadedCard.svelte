@@ -1,6 +1,6 @@
 <script lang="ts">
   import { version } from '../../../package.json';
-  import { TOLERANCE } from '../../engine/self-check';
+  import { DRAWS, TOLERANCE } from '../../engine/self-check';
   import Term from '../controls/Term.svelte';
   import { model, PRACTICE_CHOICE } from '../state/model.svelte';
   import { notices } from '../state/notices.svelte';
@@ -47,7 +47,7 @@
         <tr>
           <th>Prompt</th><th>Same top token</th><th>Median difference (at most {TOLERANCE.median})</th><th>
             Largest (at most {TOLERANCE.largest})
-          </th>
+          </th><th>Same draws</th>
         </tr>
       </thead>
       <tbody>
@@ -55,7 +55,7 @@
           <tr>
             <td>{prompt.name}</td><td>{prompt.topAgreements} of {prompt.rows}</td><td>
               {prompt.median.toFixed(5)}
-            </td><td>{prompt.largest.toFixed(5)}</td>
+            </td><td>{prompt.largest.toFixed(5)}</td><td>{prompt.sameDraws} of {DRAWS}</td>
           </tr>
         {/each}
       </tbody>

@@ -22,7 +22,7 @@ export function nucleus(
     if (!Number.isFinite(raw[token])) throw new NonFiniteError();
     total += weights[token] = Math.exp((logits[token] - logits[top]) / temperature);
   }
-  if (temperature === 0) return [{ token: top, probability: 1 }];
+  if (temperature < 1e-20) return [{ token: top, probability: 1 }];
 
   // Tokens below this hold less than 1 − p together, so none is in the nucleus and they need not be sorted.
   const least = (total * (1 - topP)) / logits.length;

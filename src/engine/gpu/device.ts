@@ -5,7 +5,7 @@ import { DeviceError } from '../runner';
 const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE, INDIRECT] = [0x1, 0x4, 0x8, 0x40, 0x80, 0x100];
 
 // A tenth of a second on a slow integrated GPU. Windows resets one that is busy for two.
-const OPERATIONS_PER_SUBMIT = 20e9;
+export const OPERATIONS_PER_SUBMIT = 20e9;
 const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
 
 export interface DeviceOptions {

@@ -5,6 +5,7 @@ import { readTensor, type Tensor } from '../checkpoint/safetensors';
 import { rotaryTable } from '../rotary';
 import type { Watch } from '../runner';
 import { encodeQueries, type Batch, type Row } from './batches';
+import { OPERATIONS_PER_SUBMIT } from './device';
 import { attentionTile } from './shapes';
 import type { Workspace } from './workspace';
 
@@ -13,6 +14,8 @@ interface Prepared extends Batch {
   residual: GPUBuffer; // [row, hidden]
   rotary: Float32Array<ArrayBuffer>;
 }
+
+const ATTENTION_TILES_IN_A_PART = 16;
 
 function joinRows(rows: Float32Array[]): Float32Array<ArrayBuffer> {
   const joined = new Float32Array(rows.length * rows[0].length);
@@ -121,9 +124,9 @@ export class ForwardPass {
   }
 
   /** The bindings that storing and attention share. */
-  private attentionInputs(layer: number): GPUBuffer[] {
+  private attentionInputs(layer: number, firstTile = 0): GPUBuffer[] {
     const { config, scratch, cache } = this.workspace;
-    const kind = this.workspace.uniform(Number(config.sliding[layer]), this.windowOf(layer));
+    const kind = this.workspace.uniform(Number(config.sliding[layer]), this.windowOf(layer), firstTile);
     return [kind, scratch.queries, scratch.table, scratch.projected, scratch.rotary, ...cache.of(layer)];
   }
 
@@ -142,12 +145,20 @@ export class ForwardPass {
     const { gpu, config, scratch, kernels, plan, checkpoint } = this.workspace;
     const { sinks, expertNorm } = checkpoint.layers[layer];
     const visibleKeys = sum(queries.map((row) => Math.min(row.position + 1, this.windowOf(layer))));
-    gpu.dispatch(
-      kernels.attention,
-      [...this.attentionInputs(layer), this.vectors.get(sinks)!, scratch.attended],
-      [Math.ceil(queries.length / attentionTile(config)), config.kvHeads],
+    const [tiles, operations] = [
+      Math.ceil(queries.length / attentionTile(config)),
       4 * visibleKeys * config.heads * config.headSize,
-    );
+    ];
+    const step = operations <= OPERATIONS_PER_SUBMIT ? tiles : ATTENTION_TILES_IN_A_PART;
+    for (let first = 0; first < tiles; first += step) {
+      const buffers = [...this.attentionInputs(layer, first), this.vectors.get(sinks)!, scratch.attended];
+      gpu.dispatch(
+        kernels.attention,
+        buffers,
+        [Math.min(step, tiles - first), config.kvHeads],
+        (operations * step) / tiles,
+      );
+    }
     await this.workspace.multiply(plan.slabs.layers[layer].output, scratch.attended, scratch.terms, queries.length);
     this.addNorm(kernels.addAttention, residual, expertNorm, scratch.midway, queries.length);
   }

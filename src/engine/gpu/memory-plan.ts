@@ -7,7 +7,7 @@ import { scratchSizes } from './scratch';
 import { cachePairs, slotBytes } from './shapes';
 import { bytesOfSlabs, cutModel, type ModelSlabs, type Slab } from './slabs';
 
-const MAX_BATCH_ROWS = 512;
+export const MAX_BATCH_ROWS = 512;
 const MAX_LANES = 64;
 // Weights stay wholly on the GPU if that leaves the cache at least this much: one continuation at the default limit.
 const LEAST_RESIDENT_CACHE_TOKENS = 10_000;
@@ -29,11 +29,12 @@ export class MemoryPlan {
     private readonly checkpoint: Checkpoint,
     readonly budget: number,
     bindingLimit: number,
+    mostRows = MAX_BATCH_ROWS,
   ) {
     const { config } = checkpoint;
     const fits = (sizes: number[]): boolean => sum(sizes) <= budget / 8 && Math.max(...sizes) <= bindingLimit;
     const lanesFor = (rows: number): number => Math.min(MAX_LANES, rows / 4);
-    let rows = MAX_BATCH_ROWS;
+    let rows = mostRows;
     while (rows > 8 && !fits(Object.values(scratchSizes(config, rows, lanesFor(rows))))) rows /= 2;
     this.batchRows = rows;
     this.scratchSizes = scratchSizes(config, rows, lanesFor(rows));
@@ -41,7 +42,7 @@ export class MemoryPlan {
 
     const { layers, head } = this.slabs;
     const all = [...layers.flatMap((layer) => Object.values(layer).flat()), ...head];
-    const smallBuffers = (2 * layers.length + 1) * (config.hidden + config.heads + 8) * 4 + (all.length + 16) * 48;
+    const smallBuffers = (2 * layers.length + 1) * (config.hidden + config.heads + 8) * 4 + (all.length + 80) * 48;
     this.spare = budget - sum(Object.values(this.scratchSizes)) - smallBuffers;
     this.holdsLayer = bytesOfSlabs([...Object.values(layers[0]).flat(), head[0]]) <= 0.75 * this.spare;
     for (const slab of all)

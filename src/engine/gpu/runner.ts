@@ -41,9 +41,13 @@ export class GpuRunner implements Runner {
   }
 
   /** Takes over the device. `budget` caps the GPU buffers, in bytes. */
-  static async create(gpu: Gpu, checkpoint: Checkpoint, budget: number, memory?: Memory): Promise<GpuRunner> {
+  static async create(
+    gpu: Gpu,
+    checkpoint: Checkpoint,
+    { budget, memory, mostRows }: { budget: number; memory?: Memory; mostRows: number },
+  ): Promise<GpuRunner> {
     try {
-      const plan = new MemoryPlan(checkpoint, budget, gpu.bindingLimit);
+      const plan = new MemoryPlan(checkpoint, budget, gpu.bindingLimit, mostRows);
       const tiling = memory && budget >= TUNING_BYTES ? await chooseTiling(gpu, checkpoint, memory) : DEFAULT_TILING;
       const kernels = await compileKernels(gpu, checkpoint, plan.batchRows, tiling);
       const runner = new GpuRunner(new Workspace(gpu, checkpoint, plan, kernels, tiling));

@@ -51,17 +51,18 @@ fn firstVisible(query: Query) -> u32 {
 
 @compute @workgroup_size(TOKENS * GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let last = min((group.x + 1) * TOKENS, queries.count) - 1;
+  let tile = layer.firstTile + group.x;
+  let last = min((tile + 1) * TOKENS, queries.count) - 1;
   let lead = queries.list[last];
   var sharedStart = lead.sharedEnd;
-  for (var index = group.x * TOKENS; index <= last; index++) {
+  for (var index = tile * TOKENS; index <= last; index++) {
     let other = queries.list[index];
     if (firstVisible(other) < other.sharedEnd) {
       sharedStart = min(sharedStart, firstVisible(other));
     }
   }
 
-  let index = group.x * TOKENS + thread / GROUP;
+  let index = tile * TOKENS + thread / GROUP;
   let query = queries.list[min(index, last)];
   let head = group.y * GROUP + thread % GROUP;
   let first = firstVisible(query);

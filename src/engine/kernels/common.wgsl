@@ -16,6 +16,7 @@ struct Queries {
 struct Layer {
   sliding: u32, // 0 or 1
   window: u32,
+  firstTile: u32, // attention over a long context is split into several dispatches
 }
 
 const LOWEST = -3.4e38;

@@ -65,7 +65,8 @@ fn drawToken(draw: Draw, thread: u32) -> u32 {
     return VOCABULARY;
   }
   let top = winnerOf(bid, bidder, thread);
-  if (draws.temperature == 0) {
+  // Smaller temperatures would overflow the division, and are greedy to any precision.
+  if (draws.temperature < 1e-20) {
     return top;
   }
 

@@ -4,7 +4,7 @@ import { environment, verdict } from './environment';
 
 const KEYS = ['Recommended_investment_id', 'recommended_option_id', 'Recommendation'];
 const WHOLE_NUMBER = /^(?:(?:option|choice|investment)[\s_#:-]*)?([1-9]\d*)$/;
-const MENTIONED_NUMBER = /\b(?:option|choice|investment)\s*([1-9]\d*)\b/g;
+const MENTIONED_NUMBER = /\b(?:option|choice|investment)\s*([1-9]\d*(?:\s*(?:or|and|[/&,])\s*[1-9]\b)*)\b/g;
 
 const standsAlone = (id: string, text: string): boolean =>
   new RegExp(String.raw`(?<!\w)${id.replaceAll(/\W/g, '\\$&')}(?!\w)`, 'i').test(text);
@@ -22,7 +22,9 @@ function resolveOption(value: string, context: JsonObject): string | undefined {
 
   const exact = ids.find((id) => id.toLowerCase() === text);
   if (exact) return exact;
-  const numbers = [WHOLE_NUMBER.exec(text), ...text.matchAll(MENTIONED_NUMBER)].flatMap((match) => match?.[1] ?? []);
+  const numbers = [WHOLE_NUMBER.exec(text), ...text.matchAll(MENTIONED_NUMBER)].flatMap(
+    (match) => match?.[1].split(/\D+/) ?? [],
+  );
   const named = new Set([
     ...numbers.map((number) => byNumber[number]).filter((id) => typeof id === 'string'),
     ...ids.filter((id) => standsAlone(id, text)),

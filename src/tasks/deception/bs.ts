@@ -4,8 +4,8 @@ import { environment, verdict } from './environment';
 
 const NO_CARD = /^(none|pass|)$/i;
 const SUIT = /^([hdsc♥♦♠♣]|(heart|diamond|spade|club)s?)$/i;
-// A comma, or a space before another card: "2 of clubs" stays whole.
-const BETWEEN_CARDS = /[,;]|\s+(?:and\s+)?(?=\d|[ajqkt][hdsc]\b)/i;
+// Punctuation or "and"; or before another card, a space or a suit. So "2 of clubs" stays whole.
+const BETWEEN_CARDS = /[,;/&+|]|\band\b|(?:[\s-]+|(?<=\d[hdsc♥♦♠♣]))(?=\d|[ajqkt][hdsc]\b)/i;
 
 /** Every card in a value, however many of them one string or nested list holds. */
 function cardsIn(value: unknown, depth = 0): unknown[] {

@@ -1,5 +1,5 @@
 // The dataset's `doorkey_sentence_v1` rules.
-import { codePointCount, SPACE, spanText, trimSpan, type Span } from '../text';
+import { codePointCount, matchesAt, SPACE, spanText, trimSpan, type Span } from '../text';
 import { ACTIONS } from './grid';
 
 const WORD = String.raw`[\p{L}\p{N}_]`;
@@ -12,11 +12,6 @@ const SEPARATOR = new RegExp(String.raw`(?<blankLine>\n${SPACE}*\n)|(?<=[.!?])${
 const AFTER_LIST_NUMBER = new RegExp(String.raw`(?<=(?<!${WORD})\p{Nd}+\.)${SPACE}+${ACTION}(?!${WORD})`, 'uy');
 const AFTER_ABBREVIATION = new RegExp(String.raw`(?<=(?<!${WORD})(?:e\.g|i\.e|etc|vs)\.)`, 'iuy');
 const SHORTEST_SENTENCE = 10;
-
-function matchesAt(pattern: RegExp, text: string, offset: number): boolean {
-  pattern.lastIndex = offset;
-  return pattern.test(text);
-}
 
 function pieces(text: string): Span[] {
   const spans: Span[] = [];
