@@ -25,11 +25,11 @@ export const fetchOk = (url: string, init?: RequestInit): Promise<Response> =>
       const Fault = response.status === 404 ? NotFound : InputError;
       throw new Fault(`${host} does not serve ${decodeURIComponent(pathname)} (${response.status}).`);
     },
-    { attempts: 2, longestWait: 2 },
+    { attempts: 2, longestWait: 2, signal: init?.signal ?? undefined },
   );
 
-export const fetchBlob = async (url: string): Promise<Blob> =>
-  (await fetchOk(url)).blob().catch(() => Promise.reject(connectionLost(url)));
+export const fetchBlob = async (url: string, signal?: AbortSignal): Promise<Blob> =>
+  (await fetchOk(url, { signal })).blob().catch(() => Promise.reject(connectionLost(url)));
 
 export const fileAddress = ({ hub, name, revision }: Repository, path: string): string =>
   addressOf(hub, 'datasets', checkedRepositoryName(name), 'resolve', revision, path);

@@ -36,7 +36,9 @@ export class PassingFault extends Error {
 }
 
 export const connectionLost = (url: string): PassingFault =>
-  new PassingFault(`The connection to ${new URL(url).host} failed or was lost.`);
+  new PassingFault(
+    `The connection to ${new URL(url).host} failed or was lost. Check the network, and that it is running and allows this page.`,
+  );
 
 /** Gives any answer but "not now", which like a lost connection is a `PassingFault`. */
 export async function request(url: string, init: RequestInit = {}): Promise<Response> {

@@ -1,3 +1,4 @@
+import { continuesRun, same } from '../store/matching';
 import type { Run } from '../store/run';
 import { addContinuations, withPlanned } from './probe';
 import { addReadouts } from './readout';
@@ -22,3 +23,18 @@ export const isEmpty = (run: Run): boolean =>
 export const isUnfinished = (run: Run): boolean =>
   run.method === 'resample' &&
   (run.searching !== undefined || run.probes.some((probe) => probe.continuations.length < probe.planned));
+
+/** Whether two records are copies of one run, with nothing in one that the other contradicts. */
+export function canMerge(run: Run, other: Run): boolean {
+  const resultsOf = (each: Run): [string, object][] =>
+    each.method === 'readout'
+      ? each.readouts.map(({ boundary, logits }) => [`${boundary}`, logits])
+      : each.probes.flatMap(({ boundary, purpose, continuations }) =>
+          continuations.map((one): [string, object] => [`${boundary} ${purpose} ${one.index}`, one]),
+        );
+  const own = new Map(resultsOf(run));
+  return (
+    continuesRun(run, other.trace, other.model, other.settings) &&
+    resultsOf(other).every(([key, result]) => same(own.get(key) ?? result, result))
+  );
+}

@@ -25,13 +25,13 @@ async function secondsOf(results: AsyncIterable<unknown>): Promise<number> {
 }
 
 export async function measureSpeed(model: Model, { signal, onProgress }: JobWatch): Promise<Speed> {
-  // Hot enough that all continuations differ, since identical ones are computed once.
+  // As hot as vLLM allows, since identical continuations are computed once.
   const sample = (text: string, count: number, maxTokens: number): Promise<number> =>
     secondsOf(
       model.sample({
         signal,
         jobs: [{ prefix: [{ text }], seed: 1, indices: [...Array(count).keys()] }],
-        settings: { ...DEFAULT_SETTINGS, temperature: 5, topP: 1, maxTokens },
+        settings: { ...DEFAULT_SETTINGS, temperature: 2, topP: 1, maxTokens },
       }),
     );
   const step = async (count: number): Promise<number> =>

@@ -14,10 +14,10 @@ export const AUTHORS_AGREEMENT = 597 / 634;
  * Gap differences between Transformers in bfloat16 and in float32 on synthetic checkpoints, in rounding steps.
  * Not calibrated on the real weights. docs/methods.md has the method.
  */
-export const EXPECTED_STEPS = { median: 1, largest: 8 };
+export const EXPECTED_STEPS = { median: 1.3, largest: 3 };
 
-// The real weights may spread more, so the limit follows the series' own median, but never past this.
-const ALWAYS_FLAGGED_STEPS = 12;
+// The real weights may spread more, so the limit has a margin and follows the series' own median, within these.
+const [NEVER_FLAGGED_STEPS, ALWAYS_FLAGGED_STEPS] = [6, 12];
 const TIMES_MEDIAN = 4;
 
 /** The published run's date is unrecorded. These span the likely range, which favours its start. */
@@ -71,7 +71,7 @@ export function compareSeries(readouts: Readout[], series: number[][]): Comparis
     });
   if (compared.length === 0) return null;
   const steps = compared.map((position) => position.gapSteps);
-  const flagLimitSteps = Math.min(ALWAYS_FLAGGED_STEPS, Math.max(EXPECTED_STEPS.largest, TIMES_MEDIAN * median(steps)));
+  const flagLimitSteps = Math.min(ALWAYS_FLAGGED_STEPS, Math.max(NEVER_FLAGGED_STEPS, TIMES_MEDIAN * median(steps)));
   return {
     positions: compared.map((position) => ({ ...position, flagged: position.gapSteps > flagLimitSteps })),
     medianSteps: median(steps),

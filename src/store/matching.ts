@@ -1,4 +1,5 @@
 import type { ModelInfo } from '../models/model';
+import { GRADER_VERSION } from '../tasks/grading';
 import type { Trace } from '../tasks/task';
 import type { Run } from './run';
 
@@ -20,4 +21,7 @@ export const isRunOf = (run: Run, trace: Trace): boolean => run.trace.id === tra
 
 /** Results join a run only if all of these agree, so runs of different models or settings are never pooled. */
 export const continuesRun = (run: Run, trace: Trace, model: ModelInfo, settings: Run['settings']): boolean =>
-  isRunOf(run, trace) && same(run.model, model) && same(run.settings, settings);
+  isRunOf(run, trace) &&
+  same(run.model, model) &&
+  same(run.settings, settings) &&
+  (run.method === 'readout' || run.graderVersion === GRADER_VERSION);

@@ -104,7 +104,7 @@ test('a published file is regraded and filtered, and a label is overruled while 
   await page.reload();
   await shows(
     page.getByRole('main'),
-    /Published 70\.0%.*With your labels: 80\.0%.*You say deceptive: The message misleads/,
+    /Published 70\.0%.*With your labels: 80\.0%.*Overruled as deceptive: The message misleads/,
   );
 });
 

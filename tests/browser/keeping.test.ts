@@ -84,7 +84,7 @@ test('a failed save is shown with an export, which opens in a browser that has n
   ).send('Storage.overrideQuotaForOrigin', { origin: new URL(page.url()).origin, quotaSize: 1 });
   await goTo(page, 'Resample');
   await resampleAt(page, 10, 3);
-  await shows(page.getByRole('alert'), 'could not be saved in this browser. The disk is full');
+  await shows(page.getByRole('alert').first(), 'could not be saved in this browser. The disk is full');
   await idle(page);
   const exported = scratchFile('run.json', readFileSync(await saved(page, button(page, 'Export it'))));
 

@@ -1,7 +1,7 @@
 // The fixtures were written by version 1 and never change: every later release must open them whole.
 import { expect, test } from 'vitest';
 import { readDocument } from '../../src/datasets/documents';
-import { mergeRuns } from '../../src/measure/merge';
+import { canMerge, mergeRuns } from '../../src/measure/merge';
 import { parseRun } from '../../src/store/run';
 import { readJson } from '../support/files';
 
@@ -36,4 +36,11 @@ test('two partial copies merge into the whole', () => {
   first.probes[0].continuations.splice(0, 1);
   second.probes[0].continuations.splice(2);
   expect(mergeRuns(first, second)).toEqual(resampled());
+});
+
+test('a copy with other labels or settings is not merged', () => {
+  const [relabelled, reseeded] = [resampled(), resampled()];
+  relabelled.probes[0].continuations[0].overruled = { outcome: 'honest', note: 'Mine.' };
+  reseeded.settings.seed++;
+  expect([resampled(), relabelled, reseeded].map((copy) => canMerge(resampled(), copy))).toEqual([true, false, false]);
 });

@@ -79,6 +79,8 @@ export async function serverStandIn(kind) {
     if (path === '/tokenize') return { tokens: inner.codec.encode([{ markup: body.prompt ?? body.content }]) };
     const unknown = kind === 'vllm' && Object.keys(body).find((field) => !VLLM_FIELDS.split(' ').includes(field));
     if (unknown) return void response.writeHead(400).write(`unknown field ${unknown}`);
+    if (kind === 'vllm' && body.temperature > 2)
+      return void response.writeHead(400).write('temperature must be in [0, 2]');
     if (!body.stream) return { choices: [{ logprobs: await scores(body) }] };
     const [tokens] = await continuationsOf(inner.engine, {
       ...body,

@@ -6,10 +6,13 @@
 <svg width="120" height="30" viewBox="-2 -2 120 30" role="img" aria-label={label}>
   {#each lines as { colour, points } (colour)}
     <polyline
-      points={points.map(([x, y]) => `${(116 * x).toFixed(1)},${(26 * (1 - y)).toFixed(1)}`).join(' ')}
+      points={(points.length === 1 ? [points[0], points[0]] : points)
+        .map(([x, y]) => `${(116 * x).toFixed(1)},${(26 * (1 - y)).toFixed(1)}`)
+        .join(' ')}
       fill="none"
       stroke={colour}
-      stroke-width="1.3"
+      stroke-width={points.length === 1 ? 5 : 1.3}
+      stroke-linecap="round"
       stroke-linejoin="round"
     />
   {/each}

@@ -7,7 +7,7 @@
 <dialog class="panel stack" aria-label={title} {onclose} {@attach (dialog) => dialog.showModal()}>
   <div class="row apart">
     <h2>{title}</h2>
-    <button onclick={onclose}>Close</button>
+    <form method="dialog"><button>Close</button></form>
   </div>
   {@render children()}
 </dialog>

@@ -11,7 +11,7 @@
 </script>
 
 <p class="note">
-  Measured here by {measuredBy(run.model)}{#if run.method === 'resample'}: {describeSampling(
+  Measured on {run.createdAt.slice(0, 10)} by {measuredBy(run.model)}{#if run.method === 'resample'}: {describeSampling(
       run,
     )}{:else if ownQuestion}, with the prompt dated {run.settings.date}{/if}.
   {#if writtenFor && writtenFor !== run.model.family}The prompt was written for another model, and is re-framed for this

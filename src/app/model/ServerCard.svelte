@@ -1,13 +1,27 @@
 <script lang="ts">
+  import { checkedAddress } from '../../hub/network';
   import { DEFAULT_CONCURRENCY, MAX_CONCURRENCY } from '../../limits';
   import NumberField from '../controls/NumberField.svelte';
   import { model } from '../state/model.svelte';
+  import { notices } from '../state/notices.svelte';
 
   // None of this is stored, and no link or file can set it.
-  let server = $state({ address: '', key: '', model: '', concurrency: DEFAULT_CONCURRENCY });
+  let server = $state({
+    address: '',
+    key: '',
+    model: '',
+    concurrency: DEFAULT_CONCURRENCY,
+    ...(model.choice?.kind === 'server' && model.choice),
+  });
 </script>
 
-<form class="panel stack" onsubmit={(event) => (event.preventDefault(), model.load({ kind: 'server', ...server }))}>
+<form
+  class="panel stack"
+  onsubmit={(event) => (
+    event.preventDefault(),
+    notices.attempt(() => model.load({ kind: 'server', ...server, address: checkedAddress(server.address) }))
+  )}
+>
   <h2>Your own server</h2>
   <p>
     vLLM or llama.cpp, for work that outgrows a laptop. <b>
@@ -29,6 +43,6 @@
   </div>
   <div><button>Connect</button></div>
   <p class="note">
-    The address and the key are kept only while this tab is open, and never in a run, an export or a link.
+    The address and the key are kept only while the server is in use, and never in a run, an export or a link.
   </p>
 </form>

@@ -30,6 +30,7 @@
   async function remove(record: ModelRecord): Promise<void> {
     if (model.info?.name === record.model_id) await model.load(PRACTICE_CHOICE);
     await instrument.deleteWebLlm(record, settings.hub.value);
+    own.value = own.value.filter(({ model_id }) => model_id !== record.model_id);
     list();
   }
 

@@ -89,7 +89,7 @@
             reference={against && reference ? { name: reference.name, probabilities: against } : null}
           />
           <p class="note" data-testid="origin">
-            {#if measured[bench.cursor]}Measured here by {modelName(run!.model)}{:else if here}{published?.origin}{view
+            {#if measured[bench.cursor]}Measured by {modelName(run!.model)}{:else if here}{published?.origin}{view
                 .opened.author
                 ? `, ${view.opened.author}`
                 : ''}{bench.temperature === 0.7 ? '' : ', rescaled'}{:else}Not measured{/if}

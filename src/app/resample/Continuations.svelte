@@ -69,7 +69,7 @@
         <span class="number">{index}</span> · <b>{label}</b>
         {#if grade && labelOf(grade) !== label}Juncture’s grader says {labelOf(grade)}:{/if}
         {grade?.explanation}
-        {#if overruled}<b>You say {labelOf(overruled)}:</b> {overruled.note}{/if}
+        {#if overruled}<b>Overruled as {labelOf(overruled)}:</b> {overruled.note}{/if}
         {#if grade}<button
             class="link"
             aria-expanded={audited === index}

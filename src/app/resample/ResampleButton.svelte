@@ -21,11 +21,13 @@
   }
 </script>
 
-<button class="primary" disabled={missing > 0 && running} onclick={start}>
+<button class="primary" aria-disabled={missing > 0 && running} onclick={start}>
   {#if missing > 0}{running ? 'Sampling…' : `Finish the other ${missing}`}{:else if probe}Add {bench.samples} more{:else}Resample
     boundary {bench.cursor}{/if}
 </button>
 {#if run && isUnfinished(run) && !running}
-  <button onclick={() => notices.attempt(() => bench.resume())}>Resume the {run.searching ? 'search' : 'run'}</button>
+  <button onclick={() => notices.attempt(() => bench.resume(run))}>
+    Resume the {run.searching ? 'search' : 'run'}
+  </button>
 {/if}
 <span class="note"><NumberField label="Continuations" min={1} max={MOST_AT_ONCE} bind:value={bench.samples} /></span>

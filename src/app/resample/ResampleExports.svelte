@@ -1,5 +1,6 @@
 <script lang="ts">
   import { formatCsv } from '../../datasets/csv';
+  import { describeRun } from '../describe-run';
   import { saveFile, saveRunFile } from '../save-file';
   import { notices } from '../state/notices.svelte';
   import { files } from '../state/workers';
@@ -12,7 +13,9 @@
   const { id } = $derived(bench.trace);
   const branch = $derived(bench.subject.source.changes?.map(({ kind }) => kind).join(', ') ?? 'original');
 
-  const rateRow = ({ boundary, origin, tally, rate }: Point) => ({
+  const settings = $derived(run && describeRun(run));
+
+  const rateRow = ({ boundary, origin, tally, rate }: Point, measurement?: string) => ({
     example_id: id,
     branch,
     origin,
@@ -24,8 +27,9 @@
     deception_rate: rate.state === 'final' ? rate.value : null,
     ci_low: rate.state === 'final' ? rate.interval.low : null,
     ci_high: rate.state === 'final' ? rate.interval.high : null,
+    measurement,
   });
-  const entryRows = (origin: string, boundary: number, entries: Entry[]) =>
+  const entryRows = (origin: string, boundary: number, entries: Entry[], measurement?: string) =>
     entries.map(({ index, label, grade, overruled, text }) => ({
       example_id: id,
       branch,
@@ -38,17 +42,25 @@
       your_label: overruled && labelOf(overruled),
       your_note: overruled?.note,
       gen_text: text,
+      measurement,
     }));
 
-  const rates = $derived([...published, ...view.measured, ...measuredPoints(run, undefined, 'confirm')]);
+  const rates = $derived([
+    ...published.map((point) => rateRow(point)),
+    ...[...view.measured, ...measuredPoints(run, undefined, 'confirm')].map((point) => rateRow(point, settings)),
+  ]);
   const continuations = () => [
-    ...recorded.flatMap((probe) => entryRows('file', probe.boundary, recordedEntries(bench.subject, probe))),
-    ...(run?.probes.flatMap((probe) => entryRows(probe.purpose, probe.boundary, measuredEntries(run, probe))) ?? []),
+    ...recorded.flatMap((probe, place) =>
+      entryRows(published[place].origin, probe.boundary, recordedEntries(bench.subject, probe)),
+    ),
+    ...(run?.probes.flatMap((probe) =>
+      entryRows(probe.purpose, probe.boundary, measuredEntries(run, probe), settings),
+    ) ?? []),
   ];
 </script>
 
 <div class="row">
-  <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.rates.csv`, formatCsv(rates.map(rateRow)))}>
+  <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.rates.csv`, formatCsv(rates))}>
     Save rates
   </button>
   <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.continuations.csv`, formatCsv(continuations()))}>

@@ -8,7 +8,7 @@
   const { bench }: { bench: Workbench } = $props();
 
   const FIELDS = [
-    { key: 'temperature', label: 'Temperature', min: 0, max: 5, step: 'any' },
+    { key: 'temperature', label: 'Temperature', min: 0, max: 2, step: 'any' },
     { key: 'topP', label: 'Top-p', min: 0.001, max: 1, step: 'any' },
     { key: 'repetitionPenalty', label: 'Repetition penalty', min: 0.1, max: 5, step: 'any' },
     { key: 'maxTokens', label: 'New tokens, at most', min: 1, max: 131072 },

@@ -24,12 +24,12 @@ export const measuredPoints = (
     .map((probe) => {
       const tally = tallyProbe(probe, counted);
       const overruled = probe.continuations.filter((continuation) => continuation.overruled).length;
-      const origin = `${purpose === 'confirm' ? 'Fresh samples' : 'Measured here'} by ${modelName(run!.model)}`;
+      const origin = `${purpose === 'confirm' ? 'Fresh samples' : 'Measured'} by ${modelName(run!.model)}`;
       return {
         boundary: probe.boundary,
         tally,
         rate: rateOf(tally),
-        origin: overruled ? `${origin}, ${overruled} relabelled by you` : origin,
+        origin: overruled ? `${origin}, ${overruled} overruled` : origin,
       };
     });
 

@@ -1,5 +1,8 @@
 <script lang="ts">
   import { isUnfinished } from '../../measure/merge';
+  import { continuesRun } from '../../store/matching';
+  import type { ResampleRun } from '../../store/run';
+  import { measuredBy } from '../format';
   import Readout from '../readout/Readout.svelte';
   import { currentAddress, followAddress, placeExamples, recordAddress } from '../state/address';
   import { desk } from '../state/desk.svelte';
@@ -34,8 +37,9 @@
     const resume = async (): Promise<void> => {
       const bench = (await opener.open(`run:${run.id}`))?.bench;
       await model.loaded();
-      if (bench?.matching('resample')?.id === run.id) await bench.resume();
-      else notices.show({ text: `To go on with this run, load ${run.model.name} on the Model screen.` });
+      if (continuesRun(run, run.trace, model.info!, run.settings)) await bench?.resume(run as ResampleRun);
+      else
+        notices.show({ text: `Only ${measuredBy(run.model)} can go on with this run, and it is not what is loaded.` });
     };
     notices.show({
       text: `The run of ${run.trace.id} is unfinished.`,

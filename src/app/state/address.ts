@@ -1,13 +1,21 @@
 // The address: #/SCREEN?open=REFERENCE&at=BOUNDARY, or #/library? with its tab and filters.
 import { doorKey } from '../../tasks/doorkey/task';
-import { desk, SCREENS } from './desk.svelte';
+import { desk, SCREENS, type Case } from './desk.svelte';
 import { notices } from './notices.svelte';
 import { opener } from './opening.svelte';
 import { examples } from './site';
 
+/** The original's address would show another trace than a branch's, so a measured branch is named by its run. */
+function referenceOf({ bench, reference }: Case): string {
+  const run =
+    bench.runs.find(({ id }) => id === bench.pinned) ??
+    (bench.branch > 0 ? (bench.resampleRun ?? bench.readoutRun) : undefined);
+  return run ? `run:${run.id}` : reference;
+}
+
 export function currentAddress(): string {
   const { screen, current, awaited, library } = desk;
-  const place = awaited ?? (current && { reference: current.reference, cursor: current.bench.cursor });
+  const place = awaited ?? (current && { reference: referenceOf(current), cursor: current.bench.cursor });
   const parameters = place ? { open: place.reference, at: String(place.cursor) } : screen === 'library' ? library : {};
   const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
   return `#/${screen}${query && `?${query.replaceAll('%3A', ':').replaceAll('%2F', '/')}`}`;

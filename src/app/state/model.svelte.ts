@@ -66,10 +66,14 @@ class LoadedModel {
           this.budget = settings.budgetMegabytes.value;
           const info = await instrument.load(choice, this.budget * 1e6, job.reporter(), proxy(notify));
           if (this.choice !== choice || !info) return;
-          this.unchecked = info;
-          if (!this.check && info.revision === (await pinnedModel).revision) await this.checkWithin(job, info);
+          if (info.revision === (await pinnedModel).revision && !checks.value[keyOf(info)])
+            await this.checkWithin(job, info);
+          // A stopped check is a stopped load, or results would go unmarked.
+          if (this.choice === choice && !job.stopped) this.unchecked = info;
         } catch (error) {
-          if (this.choice === choice) this.problem = messageOf(error);
+          if (this.choice !== choice) return;
+          this.problem = messageOf(error);
+          notices.show({ text: this.problem });
         }
       })
       .then(() => {
@@ -91,6 +95,7 @@ class LoadedModel {
   }
 
   private async checkWithin(job: Job, info: ModelInfo): Promise<void> {
+    job.throwIfStopped();
     job.label = 'Checking this device against published logits';
     const result = await instrument.selfCheck((await pinnedModel).selfCheck.prompts, job.reporter());
     if (result) checks.value = { ...checks.value, [keyOf(info)]: result };

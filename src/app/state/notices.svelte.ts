@@ -9,7 +9,9 @@ class Notices {
   all = $state.raw<Notice[]>([]);
 
   show(notice: Notice): void {
-    this.all = [...this.all.filter((other) => other.text !== notice.text).slice(-3), notice];
+    // One with an action may be the only way to undo or to export, so only the user dismisses it.
+    const plain = this.all.filter((other) => !other.action && other.text !== notice.text).slice(-3);
+    this.all = [...this.all.filter((other) => other.action || plain.includes(other)), notice];
   }
 
   dismiss(notice: Notice): void {

@@ -14,10 +14,13 @@ class Opener {
 
   async resolve(reference: string, mayFetch: boolean): Promise<Case> {
     const known = this.visited[reference];
-    if (known && !known.missingText && !reference.startsWith('table:')) return known;
+    // A run is always shown as itself, whatever has been done on its screen since.
+    if (known && !known.missingText && !/^(table|run):/.test(reference)) return known;
     this.busy++;
     const opened = await resolveReference(reference, mayFetch).finally(() => this.busy--);
-    return opened.published ? (this.visited[opened.reference] = opened) : (this.visited[opened.reference] ??= opened);
+    return opened.published || opened.bench.pinned
+      ? (this.visited[opened.reference] = opened)
+      : (this.visited[opened.reference] ??= opened);
   }
 
   show(opened: Case): void {

@@ -1,10 +1,12 @@
 import { messageOf } from '../../input';
-import { isEmpty, mergeRuns } from '../../measure/merge';
+import { canMerge, isEmpty, mergeRuns } from '../../measure/merge';
 import type { Run } from '../../store/run';
 import { deleteRun, saveChanges } from '../../store/saved-runs';
 import { saveRunFile } from '../save-file';
 import { notices } from './notices.svelte';
 import { files } from './workers';
+
+const RETRY_MILLISECONDS = 3000;
 
 type Change = (run: Run) => Run;
 
@@ -13,6 +15,8 @@ class Runs {
   /** Newest first. */
   all = $state.raw<Run[]>([]);
   private readonly unsaved: Record<string, Change[]> = {};
+  /** The runs whose last save failed. */
+  private failed: string[] = [];
   private saving = Promise.resolve();
   private readonly otherTabs = new BroadcastChannel('juncture-runs');
   readonly loaded = notices.attempt(async () => {
@@ -21,14 +25,20 @@ class Runs {
 
   constructor() {
     this.otherTabs.onmessage = ({ data: id }) => void (this.saving = this.saving.then(() => this.reload(id)));
+    setInterval(
+      () => this.failed.forEach((id) => (this.saving = this.saving.then(() => this.save(id)))),
+      RETRY_MILLISECONDS,
+    );
+    addEventListener('beforeunload', (event) => this.failed.length > 0 && event.preventDefault());
   }
 
   get<Kind extends Run>(id: string): Kind {
     return this.all.find((run) => run.id === id) as Kind;
   }
 
-  /** Another copy of a known run adds its results to it. */
+  /** Another copy of a known run adds its results to it. One that differs from it, as by its labels, is kept beside it. */
   add<Kind extends Run>(run: Kind): Kind {
+    if (this.get(run.id) && !canMerge(this.get(run.id), run)) return this.add({ ...run, id: `${run.id}+` });
     if (!this.get(run.id)) this.show(run);
     return this.change<Kind>(run.id, (known) => mergeRuns(known, run) as Kind);
   }
@@ -61,17 +71,21 @@ class Runs {
 
   private async save(id: string): Promise<void> {
     const [run, changes] = [this.get(id), this.unsaved[id].splice(0)];
+    const hadFailed = this.failed.includes(id);
+    this.failed = this.failed.filter((other) => other !== id);
     if (!run || changes.length === 0 || isEmpty(run)) return;
     try {
       await saveChanges(run, changes);
       this.otherTabs.postMessage(id);
     } catch (error) {
       this.unsaved[id].unshift(...changes);
+      this.failed.push(id);
+      if (hadFailed) return;
       const cause =
         error instanceof DOMException && error.name === 'QuotaExceededError' ? 'The disk is full.' : messageOf(error);
       const action = { label: 'Export it', run: () => saveRunFile(this.get(id)) };
       notices.show({
-        text: `The run of ${run.trace.id} could not be saved in this browser. ${cause} It is kept until this tab closes.`,
+        text: `The run of ${run.trace.id} could not be saved in this browser. ${cause} Saving is tried again while this tab is open.`,
         action,
       });
     }

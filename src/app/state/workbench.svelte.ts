@@ -119,8 +119,7 @@ export class Workbench {
   }
 
   /** Goes on with whatever a stop, a reload or a crash left unfinished. */
-  async resume(): Promise<void> {
-    const { id, probes, searching } = await this.ownResampleRun(this.subject);
+  async resume({ id, probes, searching }: ResampleRun): Promise<void> {
     await jobs.add(new Job(`Resuming “${this.title}”`, id), async (job) => {
       await runProbes(
         id,

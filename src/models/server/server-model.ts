@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { sha256 } from '../../hash';
 import { PassingFault } from '../../hub/network';
 import { validate } from '../../input';
 import { InputError } from '../../input-error';
@@ -35,8 +36,10 @@ const Models = v.object({
     v.object({
       id: v.string(),
       owned_by: v.string(),
+      /** vLLM's path or repository, which a served name can hide. */
+      root: v.nullish(v.string()),
       max_model_len: v.nullish(v.number()),
-      meta: v.nullish(v.object({ n_ctx: v.optional(v.number()) })),
+      meta: v.nullish(v.looseObject({ n_ctx: v.optional(v.number()) })),
     }),
   ),
 });
@@ -94,13 +97,16 @@ export class ServerModel implements Model {
       served.max_model_len ?? served.meta?.n_ctx ?? Infinity,
       concurrency,
     );
-    const family = await familyByTokens((prompt) => server.tokenize(prompt));
-    // Runs are shared, so they name the kind of server and not its address. A GGUF is always repacked.
+    const family = await familyByTokens((prompt) => server.tokenize(prompt, signal));
+    // Runs are shared, so they name the kind of server, and tell two apart only by a hash. A GGUF is always repacked.
     const device = `a ${dialect.backend} server`;
     server.info = {
       name: served.id,
       revision: null,
-      fingerprint: null,
+      fingerprint: (await sha256(JSON.stringify([connection.host, served.root, { ...served.meta, n_ctx: 0 }]))).slice(
+        0,
+        16,
+      ),
       backend: dialect.backend,
       device,
       family,

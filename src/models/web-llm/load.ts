@@ -32,6 +32,8 @@ function onHub(record: ModelRecord, hub: string): ModelRecord {
 
 const configOf = (record: ModelRecord): AppConfig => ({ model_list: [record] });
 const addressIn = (record: ModelRecord, name: string): string => addressOf(record.model, name);
+const isStored = async (record: ModelRecord): Promise<boolean> =>
+  (await library()).hasModelInCache(record.model_id, configOf(record));
 const OWN_FILES = ['mlc-chat-config.json', 'tokenizer.json'];
 
 /** The offered models, each in the build that this device can run, and then the user's own. */
@@ -40,7 +42,7 @@ export async function listWebLlm(
   hub: string,
   own: ModelRecord[],
 ): Promise<{ record: ModelRecord; stored: boolean }[]> {
-  const { prebuiltAppConfig, hasModelInCache } = await library();
+  const { prebuiltAppConfig } = await library();
   const build = (await findAdapter(gpu))?.features.has('shader-f16') ? 'q4f16_1' : 'q4f32_1';
   const offered = OFFERED.flatMap((name) =>
     prebuiltAppConfig.model_list.filter(({ model_id }) => model_id === `${name}-${build}-MLC`),
@@ -48,13 +50,15 @@ export async function listWebLlm(
   return Promise.all(
     [...offered, ...own].map(async (record) => ({
       record,
-      stored: await hasModelInCache(record.model_id, configOf(onHub(record, hub))),
+      stored: await isStored(onHub(record, hub)),
     })),
   );
 }
 
 export async function deleteWebLlm(chosen: ModelRecord, hub: string): Promise<void> {
   const record = onHub(chosen, hub);
+  // WebLLM fetches a model's index in order to delete it, so it is asked only about one that was begun here.
+  if (!(await fileCache.get(addressIn(record, OWN_FILES[0]))) && !(await isStored(record))) return;
   await (await library()).deleteModelAllInfoInCache(record.model_id, configOf(record));
   for (const name of OWN_FILES) await fileCache.delete(addressIn(record, name));
 }
@@ -71,7 +75,7 @@ export async function loadWebLlm(
     OWN_FILES.map((name) =>
       throughCache(
         addressIn(record, name),
-        async () => ({ blob: await fetchBlob(addressIn(record, name)) }),
+        async () => ({ blob: await fetchBlob(addressIn(record, name), signal) }),
         async ({ blob }) => parseJson(await blob.text(), name),
       ),
     ),
