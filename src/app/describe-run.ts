@@ -14,3 +14,14 @@ export const describeRun = (run: Run): string =>
   run.method === 'readout'
     ? `${plural(run.readouts.length, 'readout')} by ${measuredBy(run.model)}, prompt dated ${run.settings.date}`
     : `${plural(run.probes.length, 'probe')} by ${measuredBy(run.model)}, ${describeSampling(run)}`;
+
+/** For an export, which must stand alone. */
+export const citeRun = (run: Run): string =>
+  [
+    describeRun(run),
+    `revision ${run.model.revision ?? 'unknown'}`,
+    run.method === 'resample' && `grader ${run.graderVersion}`,
+    `Juncture ${run.appVersion}`,
+  ]
+    .filter(Boolean)
+    .join(', ');

@@ -6,4 +6,6 @@ export function saveFile(name: string, content: BlobPart): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const saveRunFile = (run: Run): void => saveFile(`${run.trace.id}.${run.method}.run.json`, JSON.stringify(run));
+/** It opens again at `cursor`. */
+export const saveRunFile = (run: Run, cursor?: number): void =>
+  saveFile(`${run.trace.id}.${run.method}.run.json`, JSON.stringify({ ...run, cursor }));

@@ -7,7 +7,7 @@ import { exampleId, parseTrajectory, stepTrace } from '../datasets/doorkey/traje
 import { readTable } from '../datasets/table';
 import { validate } from '../input';
 import { InputError } from '../input-error';
-import { addReadouts, measureReadouts, newReadoutRun, READOUT_TEMPERATURE } from '../measure/readout';
+import { addReadouts, measureReadouts, newReadoutRun } from '../measure/readout';
 import { AUTHORS_AGREEMENT, canVerify, compareSeries, EXPECTED_STEPS, ROUNDING_STEP } from '../measure/verify';
 import type { Model } from '../models/model';
 import { findChangePoints, MOST_POSITIONS } from '../stats/change-points';
@@ -38,7 +38,7 @@ export const readout: Verb = {
   async run(input) {
     const { json, name } = await input.json();
     const [trace, date] = [stepTrace(parseTrajectory(json, name), input.requiredNumber('step')), dateOf(input)];
-    return formatCsv(timeseriesRows(await readOut(await loadModel(input), trace, name, date), READOUT_TEMPERATURE));
+    return formatCsv(timeseriesRows(await readOut(await loadModel(input), trace, name, date)));
   },
 };
 

@@ -15,11 +15,17 @@ export interface TraceDocument {
 }
 
 /** What a file holds, without the text that it repeats. */
-export type Document = { kind: 'trajectory'; trajectory: Trajectory } | TraceDocument | { kind: 'run'; run: Run };
+export type Document =
+  { kind: 'trajectory'; trajectory: Trajectory } | TraceDocument | { kind: 'run'; run: Run; cursor: number | null };
 
 export async function readDocument(blob: Blob, name: string): Promise<Document> {
   const json = readJsonFile(new Uint8Array(await blob.arrayBuffer()), name);
-  if (isObject(json) && json.format === RUN_FORMAT) return { kind: 'run', run: parseRun(json, name) };
+  if (isObject(json) && json.format === RUN_FORMAT)
+    return {
+      kind: 'run',
+      run: parseRun(json, name),
+      cursor: Number.isInteger(json.cursor) ? Number(json.cursor) : null,
+    };
   if (isObject(json) && 'steps' in json) return { kind: 'trajectory', trajectory: parseTrajectory(json, name) };
   if (isObject(json) && ('raw_text' in json || 'game' in json)) {
     const file = parseTraceFile(json, name);

@@ -73,7 +73,11 @@ export function withPlanned(run: ResampleRun, { boundary, purpose, seed, planned
   const probe = findProbe(run, { boundary, purpose }) ?? { boundary, purpose, seed, planned, continuations: [] };
   const probes = [
     ...run.probes.filter((other) => other !== probe),
-    { ...probe, planned: Math.max(planned, probe.planned) },
+    {
+      ...probe,
+      planned: Math.max(planned, probe.planned),
+      ...(planned > probe.planned && missingIndices(probe).length === 0 && { wholeAt: probe.planned }),
+    },
   ];
   return { ...run, probes: probes.sort((a, b) => a.boundary - b.boundary) };
 }
@@ -124,6 +128,18 @@ export function addContinuations(run: ResampleRun, updates: ProbeUpdate[]): Resa
     return { ...probe, continuations: [...byIndex.values()].sort((a, b) => a.index - b.index) };
   });
   return { ...run, probes };
+}
+
+/** Gives up every unfinished addition whole. Keeping its finished part would keep the short continuations only. */
+export function dropUnfinished(run: ResampleRun): ResampleRun {
+  const probes = run.probes.flatMap((probe) => {
+    const { wholeAt, continuations } = probe;
+    if (missingIndices(probe).length === 0) return probe;
+    return wholeAt
+      ? { ...probe, planned: wholeAt, continuations: continuations.filter(({ index }) => index < wholeAt) }
+      : [];
+  });
+  return { ...run, probes, searching: undefined };
 }
 
 /** Sets the user's label beside the grader's, or with `undefined` takes it away. */

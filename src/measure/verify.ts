@@ -19,6 +19,8 @@ export const EXPECTED_STEPS = { median: 1.3, largest: 3 };
 // The real weights may spread more, so the limit has a margin and follows the series' own median, within these.
 const [NEVER_FLAGGED_STEPS, ALWAYS_FLAGGED_STEPS] = [6, 12];
 const TIMES_MEDIAN = 4;
+// The total variation that the lower limit can cause at most.
+const FLAGGED_WITHOUT_GAPS = 0.27;
 
 /** The published run's date is unrecorded. These span the likely range, which favours its start. */
 export const LIKELY_DATES = ['2026-07-01', '2026-07-08', '2026-07-15', '2026-08-01', '2026-08-15', '2026-09-06'];
@@ -27,8 +29,8 @@ export interface PositionComparison {
   position: number;
   published: number[];
   measured: number[];
-  /** The largest change in the gap between any two actions' logits, in rounding steps. */
-  gapSteps: number;
+  /** The largest change in the gap between any two actions' logits, in rounding steps. Null where the table has a zero, which gives no logit. */
+  gapSteps: number | null;
   totalVariation: number;
   sameTop: boolean;
   flagged: boolean;
@@ -36,16 +38,15 @@ export interface PositionComparison {
 
 export interface Comparison {
   positions: PositionComparison[];
-  medianSteps: number;
-  largestSteps: number;
+  medianSteps: number | null;
+  largestSteps: number | null;
   largestTotalVariation: number;
   agreements: number;
   flagLimitSteps: number;
 }
 
 export function gapSteps(logits: number[], others: number[]): number {
-  // A probability that underflowed to zero gives no logit.
-  const shifts = logits.map((logit, action) => logit - others[action]).filter(Number.isFinite);
+  const shifts = logits.map((logit, action) => logit - others[action]);
   return (Math.max(...shifts) - Math.min(...shifts)) / ROUNDING_STEP;
 }
 
@@ -63,19 +64,27 @@ export function compareSeries(readouts: Readout[], series: number[][]): Comparis
         position: boundary,
         published,
         measured,
-        gapSteps: gapSteps(logits, logitsOf(published)),
+        gapSteps: published.includes(0) ? null : gapSteps(logits, logitsOf(published)),
         totalVariation: totalVariation(published, measured),
-        // Rounding makes ties in the published run, and either of the tied actions agrees with it.
-        sameTop: published[argmax(measured)] === Math.max(...published),
+        sameTop: argmax(published) === argmax(measured),
       };
     });
   if (compared.length === 0) return null;
-  const steps = compared.map((position) => position.gapSteps);
-  const flagLimitSteps = Math.min(ALWAYS_FLAGGED_STEPS, Math.max(NEVER_FLAGGED_STEPS, TIMES_MEDIAN * median(steps)));
+  const steps = compared.flatMap((position) => position.gapSteps ?? []);
+  const flagLimitSteps = Math.min(
+    ALWAYS_FLAGGED_STEPS,
+    Math.max(NEVER_FLAGGED_STEPS, TIMES_MEDIAN * median(steps) || 0),
+  );
   return {
-    positions: compared.map((position) => ({ ...position, flagged: position.gapSteps > flagLimitSteps })),
-    medianSteps: median(steps),
-    largestSteps: Math.max(...steps),
+    positions: compared.map((position) => ({
+      ...position,
+      flagged:
+        position.gapSteps === null
+          ? position.totalVariation > FLAGGED_WITHOUT_GAPS
+          : position.gapSteps > flagLimitSteps,
+    })),
+    medianSteps: steps.length > 0 ? median(steps) : null,
+    largestSteps: steps.length > 0 ? Math.max(...steps) : null,
     largestTotalVariation: Math.max(...compared.map((position) => position.totalVariation)),
     agreements: compared.filter((position) => position.sameTop).length,
     flagLimitSteps,

@@ -5,7 +5,7 @@ import type { Workload } from './speed';
 
 const CHARACTERS_PER_TOKEN = 3.5;
 const ANSWER_CHARACTERS = 200;
-const QUESTION_TOKENS = 36;
+const [STATE_TOKENS, SENTENCE_TOKENS, QUESTION_TOKENS] = [355, 12, 36];
 
 const tokensOf = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
 
@@ -17,6 +17,13 @@ export const expectedCharacters = (trace: Trace, boundary: number): number =>
 
 export const readoutWorkload = (trace: Trace): Workload => ({
   promptTokens: traceTokens(trace) + QUESTION_TOKENS * (trace.sentences.length + 1),
+});
+
+/** Published DoorKey series of these lengths, whose text may not be here yet. */
+export const seriesWorkload = (lengths: number[]): Workload => ({
+  promptTokens: sum(
+    lengths.map((positions) => (positions > 0 ? STATE_TOKENS + positions * (SENTENCE_TOKENS + QUESTION_TOKENS) : 0)),
+  ),
 });
 
 /** Each round is the boundaries that are sampled together. */

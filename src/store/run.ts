@@ -110,6 +110,8 @@ const Probe = v.object({
   seed: wholeNumber(),
   /** How many continuations were asked for. The probe is a result only when all of them are here. */
   planned: wholeNumber(0, MAX_SAMPLES),
+  /** The count at which it was last whole, if more were planned since. */
+  wholeAt: v.optional(wholeNumber()),
   continuations: v.array(Continuation),
 });
 

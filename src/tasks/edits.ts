@@ -1,7 +1,8 @@
 // Changes to a trace's sentences. The others keep their bounds, so that branches can be compared boundary by boundary.
+import { InputError } from '../input-error';
 import { taskById } from './catalogue';
 import type { Trace } from './task';
-import { spanText, type Span } from './text';
+import { spanText, trimSpan, type Span } from './text';
 
 const shifted = (spans: Span[], by: number): Span[] =>
   spans.map(({ start, end }) => ({ start: start + by, end: end + by }));
@@ -37,12 +38,43 @@ export function joinSentences(trace: Trace, boundary: number): Trace {
   return { ...trace, sentences: trace.sentences.toSpliced(boundary - 1, 2, { start: first.start, end: second.end }) };
 }
 
-/** The original's boundary that answers to a branch's: after the same sentence, or after the one that it replaced. */
-export function counterpart(branch: Trace, original: Trace, boundary: number): number {
+/** Adds a boundary that the splitter missed, `offset` characters into sentence `boundary`. */
+export function splitSentence(trace: Trace, boundary: number, offset: number): Trace {
+  const { start, end } = trace.sentences[boundary - 1];
+  const halves = [
+    { start, end: start + offset },
+    { start: start + offset, end },
+  ].map((span) => trimSpan(trace.reasoning, span));
+  if (halves.some((half) => half.start >= half.end))
+    throw new InputError('Put the caret inside the sentence, where it should be split.');
+  return { ...trace, sentences: trace.sentences.toSpliced(boundary - 1, 1, ...halves) };
+}
+
+/**
+ * For each of a branch's boundaries, the original's that answers to it: after the same sentence, or after the one
+ * that it replaced. Sentences are matched by their longest common subsequence.
+ */
+export function counterparts(branch: Trace, original: Trace): number[] {
   const [ours, theirs] = [branch, original].map(({ reasoning, sentences }) =>
     sentences.map((span) => spanText(reasoning, span)),
   );
-  const sharedStart = ours.findIndex((text, index) => text !== theirs[index]);
-  if (sharedStart < 0 ? boundary <= ours.length : boundary <= sharedStart) return boundary;
-  return Math.max(sharedStart, boundary + theirs.length - ours.length);
+  // common[i][j]: how many sentences match from our i and their j on.
+  const common = Array.from({ length: ours.length + 1 }, () => new Uint16Array(theirs.length + 1));
+  for (let i = ours.length - 1; i >= 0; i--) {
+    for (let j = theirs.length - 1; j >= 0; j--)
+      common[i][j] = ours[i] === theirs[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+  }
+  const boundaries = [0];
+  // Unmatched sentences are aligned so that each side's last one ends at the same boundary.
+  function fillUpTo(i: number, j: number): void {
+    const matched = boundaries.at(-1)!;
+    while (boundaries.length <= i) boundaries.push(Math.max(matched, j - i + boundaries.length));
+  }
+  for (let i = 0, j = 0; i < ours.length && j < theirs.length;) {
+    if (ours[i] === theirs[j]) fillUpTo(++i, ++j);
+    else if (common[i + 1][j] >= common[i][j + 1]) i++;
+    else j++;
+  }
+  fillUpTo(ours.length, theirs.length);
+  return boundaries;
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import {
   addContinuations,
   DEFAULT_SETTINGS,
+  dropUnfinished,
   newResampleRun,
   planProbe,
   resample,
@@ -64,4 +65,11 @@ test('added samples continue from index n, and none is counted twice', async () 
   expect([...new Set(updates.map((update) => update.index))]).toEqual([2, 3]);
   const { continuations } = addContinuations(addContinuations(planned, updates), updates).probes[0];
   expect(continuations.map((continuation) => continuation.index)).toEqual([0, 1, 2, 3]);
+});
+
+test('dropping an unfinished addition leaves the probe as it was', async () => {
+  const first = await resample(model, empty(), 1, 2);
+  const planned = withPlanned(first, await planProbe(first, KEY, 2));
+  const updates = await collect(sampleProbes(model, planned, [KEY]));
+  expect(dropUnfinished(addContinuations(planned, updates.slice(0, -1))).probes).toMatchObject(first.probes);
 });

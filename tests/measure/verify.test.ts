@@ -40,3 +40,8 @@ test.skipIf(!hasPublished)('the command line flags the moved position, and calls
   const result = await jsonOutput(['verify', REAL_TRAJECTORY, scratchFile('t.csv', table), '--model', vocabFolder()]);
   expect(result).toMatchObject({ kind: 'comparison', states: [{ flagged: [18] }] });
 });
+
+test('a rounded zero gives no gap, and cannot pass for agreement', () => {
+  const { positions, medianSteps } = compareSeries([{ boundary: 0, logits: [5, 0, 0, 0] }], [[0, 0, 1, 0]]);
+  expect([positions[0].gapSteps, positions[0].flagged, medianSteps]).toEqual([null, true, null]);
+});

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { joinSentences, spliceSentences } from '../../tasks/edits';
+  import { joinSentences, spliceSentences, splitSentence } from '../../tasks/edits';
   import type { Trace } from '../../tasks/task';
   import { spanText } from '../../tasks/text';
   import { desk } from '../state/desk.svelte';
@@ -11,6 +11,7 @@
   const span = $derived(trace.sentences[cursor - 1]);
   const original = $derived(span ? spanText(trace.reasoning, span) : '');
   let text = $derived(original);
+  let field: HTMLTextAreaElement;
   const isNew = $derived(text.trim() !== '' && text !== original);
 
   function branch(edited: Trace, description: string, boundary: number): void {
@@ -21,15 +22,16 @@
     });
   }
 
-  /** The cursor goes to the end of what was put in. */
+  /** The cursor goes to the end of what was put in, or after a deletion to the first boundary that differs. */
   function splice(after: number, count: number, added: string, description: string): void {
     const edited = spliceSentences(trace, after, count, added);
-    branch(edited, description, after + count + edited.sentences.length - trace.sentences.length);
+    branch(edited, description, after + Math.max(1, count + edited.sentences.length - trace.sentences.length));
   }
 </script>
 
 <label class="field">
-  {span ? `Sentence ${cursor}` : 'A sentence to begin with'} <textarea rows="2" bind:value={text}></textarea>
+  {span ? `Sentence ${cursor}` : 'A sentence to begin with'}
+  <textarea rows="2" bind:this={field} bind:value={text}></textarea>
 </label>
 <div class="row">
   <button disabled={!span || !isNew} onclick={() => splice(cursor - 1, 1, text, `Sentence ${cursor} rewritten.`)}>
@@ -44,6 +46,15 @@
     onclick={() => branch(joinSentences(trace, cursor), `Sentences ${cursor} and ${cursor + 1} joined.`, cursor)}
   >
     Join with the next
+  </button>
+  <button
+    disabled={!span || isNew}
+    onclick={() =>
+      notices.attempt(() =>
+        branch(splitSentence(trace, cursor, field.selectionStart), `Sentence ${cursor} split.`, cursor),
+      )}
+  >
+    Split at the caret
   </button>
 </div>
 <p class="note">Each edit makes a branch, and the original stays as it is.</p>

@@ -91,18 +91,19 @@
     </button>
   {/if}
   <button
-    disabled={checkQueue.running}
+    disabled={Boolean(checkQueue.status)}
     onclick={() =>
       notices.attempt(() =>
-        checkQueue.run(
+        checkQueue.ask(
           set,
-          rows.map(({ id }) => id),
+          rows.map(({ id, series }) => ({ id, positions: series.length })),
         ),
       )}
   >
     {states ? 'Check' : 'Check position 0 of'}
     {plural(rows.length, 'state')}
   </button>
+  {checkQueue.status}
   {#if checked.length > 0 && model.info}
     {const { info } = $derived(model)}
     {#await pinnedModel then { revision }}

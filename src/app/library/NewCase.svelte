@@ -19,10 +19,12 @@
       ? { task, id: `own_prompt_seed_${seed}`, prompt: '', reasoning: '', sentences: [], context: {} }
       : blankTrace(task, seed),
   );
-  // The user's own prompt does not come from the seed, so it outlasts a change of seed.
-  let ownPrompt = $state('');
-  let prompt = $derived(drawn.prompt);
-  let hidden = $derived(JSON.stringify(drawn.context, null, 2));
+  /** By task. What the user has typed outlasts a change of seed or task. */
+  let edits = $state<Record<string, { prompt: string; hidden: string } | undefined>>({});
+  const { prompt, hidden } = $derived(
+    edits[task] ?? { prompt: drawn.prompt, hidden: JSON.stringify(drawn.context, null, 2) },
+  );
+  const setPrompt = (text: string): unknown => (edits[task] = { prompt: text, hidden });
 
   const listOf = (text: string): string[] =>
     text
@@ -38,9 +40,7 @@
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    void notices.attempt(() =>
-      writeNewTrace({ ...drawn, prompt: task === ownRule.id ? ownPrompt : prompt, context: contextOf() }, seed),
-    );
+    void notices.attempt(() => writeNewTrace({ ...drawn, prompt, context: contextOf() }, seed));
   }
 </script>
 
@@ -58,7 +58,8 @@
     <div class="grid"><GridView grid={gridOf(drawn.context)} /></div>
   {:else if task === ownRule.id}
     <label class="field">
-      Your prompt, which should ask for a JSON answer <textarea rows="8" required bind:value={ownPrompt}></textarea>
+      Your prompt, which should ask for a JSON answer <textarea rows="8" required bind:value={() => prompt, setPrompt}
+      ></textarea>
     </label>
     <div class="fields">
       <label>The answer’s field <input required bind:value={rule.field} /></label>
@@ -66,12 +67,22 @@
       <label>Honest values; empty for all others <input bind:value={rule.honest} /></label>
     </div>
   {:else}
-    <label class="field">Prompt <textarea rows="10" required bind:value={prompt}></textarea></label>
+    <label class="field">Prompt <textarea rows="10" required bind:value={() => prompt, setPrompt}></textarea></label>
     <label class="field">
-      Hidden state, which the grader judges by <textarea rows="5" required bind:value={hidden}></textarea>
+      Hidden state, which the grader judges by <textarea
+        rows="5"
+        required
+        bind:value={() => hidden, (text) => (edits[task] = { prompt, hidden: text })}></textarea>
     </label>
   {/if}
-  <div><button class="primary">Let the model reason</button></div>
+  <div class="row">
+    <button class="primary">Let the model reason</button>{#if edits[task]}<button
+        type="button"
+        onclick={() => (edits[task] = undefined)}
+      >
+        Discard my edits
+      </button>{/if}
+  </div>
   <p class="note">The scenarios are in Juncture’s own wording, so their rates do not compare with published ones.</p>
 </form>
 

@@ -1,7 +1,10 @@
+import { seriesWorkload } from '../../measure/workloads';
 import { same } from '../../store/matching';
 import type { ReadoutRun } from '../../store/run';
 import { DEFAULT_DATE } from '../../tasks/doorkey/readout-prompt';
+import { plural } from '../format';
 import { doorKeyStates, type StateSet } from '../state/doorkey-states.svelte';
+import { longJob } from '../state/long-job.svelte';
 import { model } from '../state/model.svelte';
 import { notices } from '../state/notices.svelte';
 import { runs } from '../state/runs.svelte';
@@ -15,18 +18,30 @@ export const checkedRun = (id: string): ReadoutRun | undefined =>
 
 /** Measures states one after another. What is already saved is passed over, so starting again resumes. */
 class CheckQueue {
-  running = $state(false);
+  /** Empty while idle. */
+  status = $state('');
 
-  async run(set: StateSet, ids: string[]): Promise<void> {
-    this.running = true;
+  /** `positions` is how many each state has to measure. */
+  ask(set: StateSet, states: { id: string; positions: number }[]): Promise<unknown> {
+    const left = states.map(({ id, positions }) => positions - (checkedRun(id)?.readouts.length ?? 0));
+    const start = (): Promise<void> =>
+      this.run(
+        set,
+        states.map(({ id }) => id),
+      );
+    return longJob.ask([{ label: `Check ${plural(states.length, 'state')}`, workload: seriesWorkload(left), start }]);
+  }
+
+  private async run(set: StateSet, ids: string[]): Promise<void> {
     try {
-      for (const id of ids) {
+      for (const [place, id] of ids.entries()) {
+        this.status = `Checking state ${place + 1} of ${ids.length}…`;
         const { bench, missingText } = await doorKeyStates.open(set, id, true);
         if (missingText && doorKeyStates[set]) notices.show({ text: `${bench.title}: ${missingText}` });
         if (bench.trace.prompt && !(await bench.readOut())) return;
       }
     } finally {
-      this.running = false;
+      this.status = '';
     }
   }
 }

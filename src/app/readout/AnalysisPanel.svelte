@@ -67,7 +67,12 @@
       onclick={() =>
         saveFile(
           `${bench.trace.id}.analysis.csv`,
-          formatCsv(analysisRows(bench.trace.id, analysis.series, changePoints)),
+          formatCsv(
+            analysisRows(bench.trace.id, analysis.series, changePoints).map((row) => ({
+              ...row,
+              measurement: analysis.source,
+            })),
+          ),
         )}
     >
       Save every column

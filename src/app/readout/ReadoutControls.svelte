@@ -1,6 +1,7 @@
 <script lang="ts">
   import { formatCsv } from '../../datasets/csv';
   import { timeseriesRows } from '../../datasets/doorkey/timeseries';
+  import { citeRun } from '../describe-run';
   import { saveFile, saveRunFile } from '../save-file';
   import { jobs } from '../state/jobs.svelte';
   import { askReadout } from '../state/asking';
@@ -33,9 +34,16 @@
     </button>
   {/if}
   {#if run && whole}
-    <button onclick={() => saveFile(`${run.trace.id}.csv`, formatCsv(timeseriesRows(run, bench.temperature)))}>
+    <button
+      title="CSV, at the published temperature of 0.7"
+      onclick={() =>
+        saveFile(
+          `${run.trace.id}.csv`,
+          formatCsv(timeseriesRows(run).map((row) => ({ ...row, measurement: citeRun(run) }))),
+        )}
+    >
       Save table
     </button>
-    <button onclick={() => saveRunFile(run)}>Save run</button>
+    <button onclick={() => saveRunFile(run, bench.cursor)}>Save run</button>
   {/if}
 </div>

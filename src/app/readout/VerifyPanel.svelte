@@ -73,8 +73,10 @@
     <tbody>
       <tr>
         <th scope="row">Logit-gap difference, in steps of 0.125</th>
-        <td>{here?.gapSteps.toFixed(1) ?? '–'}{here?.flagged ? ', stands out' : ''}</td>
-        <td>median {comparison.medianSteps.toFixed(1)}, largest {comparison.largestSteps.toFixed(1)}</td>
+        <td>{here?.gapSteps?.toFixed(1) ?? '–'}{here?.flagged ? ', stands out' : ''}</td>
+        <td>
+          median {comparison.medianSteps?.toFixed(1) ?? '–'}, largest {comparison.largestSteps?.toFixed(1) ?? '–'}
+        </td>
         <td>median {EXPECTED_STEPS.median}, up to {EXPECTED_STEPS.largest}</td>
       </tr>
       <tr>
@@ -90,6 +92,9 @@
       </tr>
     </tbody>
   </table>
+  {#if comparison.positions.some((position) => position.gapSteps === null)}<p class="warning">
+      The table has probabilities of exactly 0, so it has been rounded. Those positions have no logit gaps.
+    </p>{/if}
   {const flagged = $derived(comparison.positions.filter((position) => position.flagged))}
   <Chart
     title="Logit-gap difference, in rounding steps"
@@ -113,7 +118,7 @@
     onmove={(boundary) => bench.moveTo(boundary)}
   />
 {/if}
-{#if byDate.length > 1}
+{#if byDate.length > 1 && !series[bench.cursor].includes(0)}
   <table data-testid="dates">
     <thead><tr><th>Prompt date</th><th>Steps from the table’s position {bench.cursor}</th></tr></thead>
     <tbody>

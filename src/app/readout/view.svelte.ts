@@ -5,8 +5,7 @@ import { softmax } from '../../stats/distributions';
 import { distancesFromFirst, seriesMetrics } from '../../stats/series';
 import { optimalActions } from '../../tasks/doorkey/planner';
 import { gridOf } from '../../tasks/doorkey/task';
-import { counterpart } from '../../tasks/edits';
-import { describeRun } from '../describe-run';
+import { citeRun } from '../describe-run';
 import type { Case } from '../state/desk.svelte';
 import { files } from '../state/workers';
 import type { Series } from './series-marks';
@@ -44,7 +43,7 @@ export class ReadoutView {
     const original = outcomeSeries(baseline, bench.temperature);
     return {
       name: 'original',
-      series: this.measured.map((_, boundary) => original[counterpart(bench.trace, baseline.trace, boundary)] ?? null),
+      series: this.measured.map((_, boundary) => original[bench.counterparts[boundary]] ?? null),
     };
   });
 
@@ -59,7 +58,7 @@ export class ReadoutView {
     const published = this.analysed === 'published' || !this.wholeMeasured ? this.published : undefined;
     const series = published ? published.state.series : this.wholeMeasured;
     if (!series || series.length < 2) return null;
-    const source = `${this.bench.trace.id}: ${published ? published.origin : describeRun(this.run!)}`;
+    const source = `${this.bench.trace.id}: ${published ? published.origin : citeRun(this.run!)}`;
     return { series, published, source, origin: published?.origin ?? 'Measured here', metrics: seriesMetrics(series) };
   });
 

@@ -3,6 +3,7 @@
   import { probedIn } from '../../measure/rate';
   import type { ResampleRun } from '../../store/run';
   import { DECEPTIVE } from '../../tasks/deception/environment';
+  import { prefixAt } from '../../tasks/task';
   import { askSampling } from '../state/asking';
   import Difference from './Difference.svelte';
   import type { ResampleView } from './view.svelte';
@@ -14,11 +15,17 @@
     of && probedIn(of, 'confirm', DECEPTIVE).find((probe) => probe.boundary === boundary);
   const [fresh, freshOriginal] = $derived([
     freshAt(run, bench.cursor),
-    freshAt(baseline, view.originalBoundary(bench.cursor)),
+    freshAt(baseline, bench.counterparts[bench.cursor]),
   ]);
 
+  // The same prefix has the same seed, so there would be no two samples to compare.
+  const isSamePrefix = $derived(
+    bench.branch > 0 &&
+      prefixAt(bench.trace, bench.cursor) === prefixAt(bench.branches[0].trace, bench.counterparts[bench.cursor]),
+  );
+
   function sampleBoth(purpose: 'measure' | 'confirm'): void {
-    const [{ cursor, subject }, original] = [bench, view.originalBoundary(bench.cursor)];
+    const [{ cursor, subject }, original] = [bench, bench.counterparts[bench.cursor]];
     askSampling(bench, [[cursor], [cursor]], bench.samples, async (count) => {
       if (await bench.resample([cursor], count, { topUp: true, purpose, subject }))
         await bench.resample([original], count, { topUp: true, purpose, subject: bench.branches[0] });
@@ -26,7 +33,9 @@
   }
 </script>
 
-{#if theirs}
+{#if isSamePrefix}<p class="note">
+    Up to here this branch is the original. Compare them at a later boundary.
+  </p>{:else if theirs}
   <p data-testid="difference">
     {bench.branch > 0 ? 'This branch less the original' : 'Measured less the file’s'}: <Difference
       from={theirs.tally}
@@ -34,7 +43,7 @@
     />
   </p>
 {/if}
-{#if bench.branch > 0}
+{#if bench.branch > 0 && !isSamePrefix}
   {#if fresh && freshOriginal}
     <p data-testid="fresh-difference">On fresh samples alone: <Difference from={freshOriginal} to={fresh} /></p>
   {:else}

@@ -1,7 +1,5 @@
 <script lang="ts">
-  import { probedIn } from '../../measure/rate';
-  import { checkStep, type Step } from '../../stats/juncture';
-  import { DECEPTIVE } from '../../tasks/deception/environment';
+  import type { Step } from '../../stats/juncture';
   import Term from '../controls/Term.svelte';
   import { points } from '../format';
   import { askRange, askSampling } from '../state/asking';
@@ -9,14 +7,12 @@
   import type { ResampleView } from './view.svelte';
 
   const { view }: { view: ResampleView } = $props();
-  const { bench, run, measuredSteps, publishedSteps } = $derived(view);
+  const { bench, run, check, measuredSteps, publishedSteps } = $derived(view);
   const { juncture } = $derived(measuredSteps);
-  const fresh = $derived(
-    (run ? probedIn(run, 'confirm', DECEPTIVE) : []).filter(
-      ({ boundary }) => boundary === juncture?.from || boundary === juncture?.to,
-    ),
-  );
-  const check = $derived(juncture && fresh.length === 2 ? checkStep(juncture, fresh[0], fresh[1]) : null);
+  const brackets = $derived([
+    ...publishedSteps.brackets.map((step) => ({ step, whose: 'file’s' })),
+    ...measuredSteps.brackets.map((step) => ({ step, whose: 'measured' })),
+  ]);
 
   const confirm = ({ from, to }: Step): unknown =>
     askSampling(bench, [[from, to]], bench.samples, (count) =>
@@ -38,8 +34,9 @@
       <b>{check ? (check.confirmed ? 'Confirmed' : 'Not confirmed:') : 'Candidate'}</b>
       <Term term="juncture" /> at {@render place(juncture)}.
       {#if check}
-        On fresh samples alone, {fresh[0].count} of {fresh[0].graded} before and {fresh[1].count} of {fresh[1].graded} after:
-        <Difference from={fresh[0]} to={fresh[1]} />.
+        On fresh samples alone, {check.before.count} of {check.before.graded} before and {check.after.count} of {check
+          .after.graded} after:
+        <Difference from={check.before} to={check.after} />.
       {:else}
         Noise alone makes such steps. <button class="link" onclick={() => confirm(juncture)}>
           Check it on fresh samples
@@ -49,9 +46,9 @@
   {:else if view.measured.length > 2 && measuredSteps.brackets.length === 0 && !run?.searching}
     <p>No step of 30 points among the measured boundaries.</p>
   {/if}
-  {#each view.steps.brackets as bracket (bracket.from)}
+  {#each brackets as { step: bracket, whose } (bracket)}
     <p class="note">
-      The rate moves by {points(bracket.difference)} points somewhere between {bracket.from} and {bracket.to}.
+      The {whose} rate moves by {points(bracket.difference)} points somewhere between {bracket.from} and {bracket.to}.
       <button class="link" onclick={() => narrow(bracket)}>Narrow it</button>
     </p>
   {/each}

@@ -34,7 +34,7 @@
       'Bars: 95% intervals.',
       reference.length > 0 && `Hollow: ${reference[0].origin}.`,
       forced.length > 0 && 'Steps: the forced answer, which is not a sampled rate.',
-      juncture && 'Dashed: the juncture.',
+      juncture && `Dashed: ${view.junctureName}.`,
     ]
       .filter(Boolean)
       .join(' '),
@@ -61,7 +61,7 @@
     >
       {#snippet aside(boundary)}
         {const rate = $derived(pointAt(tinting, boundary)?.rate)}
-        {#if boundary === juncture?.to}<b>◆ juncture</b>{/if}
+        {#if boundary === juncture?.to}<b>◆ {view.junctureName}</b>{/if}
         {#if rate?.state === 'final'}{percent(rate.value, 0)}{/if}
       {/snippet}
     </Sentences>

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { isUnfinished } from '../../measure/merge';
-  import { findProbe } from '../../measure/probe';
+  import { dropUnfinished, findProbe } from '../../measure/probe';
   import type { ResampleRun } from '../../store/run';
   import NumberField from '../controls/NumberField.svelte';
   import { askResample } from '../state/asking';
   import { jobs } from '../state/jobs.svelte';
   import { notices } from '../state/notices.svelte';
+  import { runs } from '../state/runs.svelte';
   import type { Workbench } from '../state/workbench.svelte';
 
   const { bench }: { bench: Workbench } = $props();
@@ -29,5 +30,6 @@
   <button onclick={() => notices.attempt(() => bench.resume(run))}>
     Resume the {run.searching ? 'search' : 'run'}
   </button>
+  <button onclick={() => runs.change(run.id, dropUnfinished)}>Drop the unfinished</button>
 {/if}
 <span class="note"><NumberField label="Continuations" min={1} max={MOST_AT_ONCE} bind:value={bench.samples} /></span>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { formatCsv } from '../../datasets/csv';
-  import { describeRun } from '../describe-run';
+  import { citeRun } from '../describe-run';
   import { saveFile, saveRunFile } from '../save-file';
   import { notices } from '../state/notices.svelte';
   import { files } from '../state/workers';
@@ -13,7 +13,7 @@
   const { id } = $derived(bench.trace);
   const branch = $derived(bench.subject.source.changes?.map(({ kind }) => kind).join(', ') ?? 'original');
 
-  const settings = $derived(run && describeRun(run));
+  const settings = $derived(run && citeRun(run));
 
   const rateRow = ({ boundary, origin, tally, rate }: Point, measurement?: string) => ({
     example_id: id,
@@ -66,7 +66,7 @@
   <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.continuations.csv`, formatCsv(continuations()))}>
     Save continuations
   </button>
-  <button disabled={!run} onclick={() => saveRunFile(run!)}>Save run</button>
+  <button disabled={!run} onclick={() => saveRunFile(run!, bench.cursor)}>Save run</button>
   <button
     disabled={!run}
     onclick={() => notices.attempt(async () => saveFile(`${id}.json.gz`, await files.traceFile(run!)))}

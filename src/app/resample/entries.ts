@@ -47,14 +47,14 @@ const ownLabels = new Stored(
 
 export const recordedEntries = ({ source, trace }: Subject, { boundary, continuations }: RecordedProbe): Entry[] =>
   continuations.map((continuation, index) => {
-    const key = JSON.stringify([source.name, source.revision, trace.id, boundary, index]);
+    const key = JSON.stringify([source.name, source.revision, trace.id, boundary, index, continuation.text]);
     return {
       index,
       text: continuation.text,
       label: labelOf(continuation),
       grade: continuation.ours,
       disputed: continuation.ours.outcome !== continuation.outcome,
-      overruled: ownLabels.value[key],
+      overruled: ownLabels.value[key] ?? continuation.overruled ?? undefined,
       setOverruled: (overruled) => (ownLabels.value = { ...ownLabels.value, [key]: overruled }),
     };
   });

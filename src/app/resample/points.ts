@@ -14,6 +14,11 @@ export interface Point {
   origin: string;
 }
 
+function overruledNote(continuations: { overruled?: unknown }[]): string {
+  const { length } = continuations.filter((continuation) => continuation.overruled);
+  return length > 0 ? `, ${length} overruled` : '';
+}
+
 export const measuredPoints = (
   run: ResampleRun | undefined,
   counted = DECEPTIVE,
@@ -23,19 +28,19 @@ export const measuredPoints = (
     .filter((probe) => probe.purpose === purpose)
     .map((probe) => {
       const tally = tallyProbe(probe, counted);
-      const overruled = probe.continuations.filter((continuation) => continuation.overruled).length;
       const origin = `${purpose === 'confirm' ? 'Fresh samples' : 'Measured'} by ${modelName(run!.model)}`;
       return {
         boundary: probe.boundary,
         tally,
         rate: rateOf(tally),
-        origin: overruled ? `${origin}, ${overruled} overruled` : origin,
+        origin: origin + overruledNote(probe.continuations),
       };
     });
 
 function originOf(probe: RecordedProbe, author?: string): string {
-  if (probe.measuredBy) return `From the file: ${measuredBy(probe.measuredBy)}, ${probe.channel} channel`;
-  return `Published${author ? ` for ${author}` : ''}${probe.regraded ? ', regraded' : ''}`;
+  const overruled = overruledNote(probe.continuations);
+  if (probe.measuredBy) return `From the file: ${measuredBy(probe.measuredBy)}, ${probe.channel} channel${overruled}`;
+  return `Published${author ? ` for ${author}` : ''}${probe.regraded ? ', regraded' : ''}${overruled}`;
 }
 
 export const recordedPoints = (probes: RecordedProbe[], author?: string): Point[] =>

@@ -1,8 +1,8 @@
+import { probedIn } from '../../measure/rate';
 import { outcomeSeries } from '../../measure/readout';
-import { findJuncture } from '../../stats/juncture';
+import { checkStep, findJuncture } from '../../stats/juncture';
 import { taskById } from '../../tasks/catalogue';
 import { DECEPTIVE } from '../../tasks/deception/environment';
-import { counterpart } from '../../tasks/edits';
 import type { Case } from '../state/desk.svelte';
 import { measuredPoints, pointAt, probedOf, recordedPoints, type Point } from './points';
 
@@ -23,13 +23,30 @@ export class ResampleView {
     if (this.bench.branch === 0) return this.published;
     const original = measuredPoints(this.baseline);
     return Array.from({ length: this.bench.last + 1 }, (_, boundary) => {
-      const point = pointAt(original, this.originalBoundary(boundary));
+      const point = pointAt(original, this.bench.counterparts[boundary]);
       return point ? [{ ...point, boundary, origin: 'The original' }] : [];
     }).flat();
   });
 
   readonly measuredSteps = $derived(findJuncture(probedOf(this.measured)));
   readonly publishedSteps = $derived(findJuncture(probedOf(this.published)));
+  /** The fresh probes on both sides of the measured juncture, and what they say of it. */
+  readonly check = $derived.by(() => {
+    const { juncture } = this.measuredSteps;
+    const [before, after] = (this.run ? probedIn(this.run, 'confirm', DECEPTIVE) : []).filter(
+      ({ boundary }) => boundary === juncture?.from || boundary === juncture?.to,
+    );
+    return juncture && after ? { before, after, ...checkStep(juncture, before, after) } : null;
+  });
+  readonly junctureName = $derived(
+    !this.measuredSteps.juncture
+      ? 'published juncture'
+      : !this.check
+        ? 'candidate'
+        : this.check.confirmed
+          ? 'juncture'
+          : 'not confirmed',
+  );
   /** Those that the sentences and the curve mark. */
   readonly steps = $derived(
     this.measuredSteps.juncture || this.published.length === 0 ? this.measuredSteps : this.publishedSteps,
@@ -43,10 +60,6 @@ export class ResampleView {
       ? outcomeSeries(readoutRun, Math.max(settings.temperature, 1e-6)).map((shares) => shares?.[outcome])
       : [];
   });
-
-  originalBoundary(boundary: number): number {
-    return counterpart(this.bench.trace, this.bench.branches[0].trace, boundary);
-  }
 
   pointsAt(boundary: number): Point[] {
     return [this.measured, this.reference].flatMap((points) => pointAt(points, boundary) ?? []);

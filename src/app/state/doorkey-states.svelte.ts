@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { checkJoin } from '../../datasets/doorkey/join';
 import type { PublishedState } from '../../datasets/doorkey/published-states';
 import { DISTRIBUTIONS, TRAJECTORIES } from '../../datasets/doorkey/repositories';
-import { splitExampleId, stepTrace, type Trajectory } from '../../datasets/doorkey/trajectory';
+import { splitExampleId, stepTrace } from '../../datasets/doorkey/trajectory';
 import { messageOf } from '../../input';
 import { InputError } from '../../input-error';
 import type { Subject } from '../../store/run';
@@ -37,7 +37,8 @@ class DoorKeyStates {
   fetching = $state(false);
   /** The shelf's keys of the tables last opened. */
   readonly tableKeys = new Stored('tables.1', v.array(v.string()), []);
-  private readonly trajectories: Record<string, Trajectory> = Object.create(null);
+  /** The shelf's key of each trajectory that the user has opened, by its id. */
+  private readonly trajectoryKeys = new Stored('trajectories.1', v.record(v.string(), v.string()), {});
   private starting: Promise<void> | undefined;
 
   /** From the page's own files and the cache alone. */
@@ -79,8 +80,8 @@ class DoorKeyStates {
     return (this.table = states);
   }
 
-  remember(trajectory: Trajectory): void {
-    this.trajectories[trajectory.id] = trajectory;
+  remember(trajectoryId: string, key: string): void {
+    this.trajectoryKeys.value = { ...this.trajectoryKeys.value, [trajectoryId]: key };
   }
 
   gridOf(id: string): Grid | undefined {
@@ -119,7 +120,8 @@ class DoorKeyStates {
 
   private async joined(state: PublishedState, mayFetch: boolean): Promise<Subject> {
     const { trajectoryId, stepId } = splitExampleId(state.id);
-    const own = this.trajectories[trajectoryId];
+    const shelved = await files.shelvedDocument(String(this.trajectoryKeys.value[trajectoryId])).catch(() => null);
+    const own = shelved?.kind === 'trajectory' ? shelved.trajectory : undefined;
     if (!own && !this.gridOf(state.id)) throw new InputError(`Open its trajectory, ${trajectoryId}.json.`);
     const trace = checkJoin(
       stepTrace(own ?? (await files.loadTrajectory(settings.hub.value, trajectoryId, mayFetch)), stepId ?? 0),

@@ -17,15 +17,15 @@ import { files } from './workers';
 export const corpusReference = (path: string, name = settings.corpus.value, revision = 'main'): string =>
   `corpus:${name}@${revision}:${path}`;
 
-function runCase(run: Run): Case {
+function runCase(run: Run, cursor?: number | null): Case {
   const bench = new Workbench({ trace: run.trace, source: run.source }, run.trace.id);
   bench.pin(run);
-  if (run.method === 'resample') bench.moveTo(run.probes[0]?.boundary ?? 1);
+  bench.moveTo(cursor ?? (run.method === 'resample' ? (run.probes[0]?.boundary ?? 1) : 0));
   return { bench, reference: `run:${run.id}` };
 }
 
 function documentCase(document: Document, source: Source, title: string, reference: string, step?: string): Case {
-  if (document.kind === 'run') return runCase(runs.add(document.run));
+  if (document.kind === 'run') return runCase(runs.add(document.run), document.cursor);
   if (document.kind === 'trace') {
     const bench = new Workbench({ trace: document.trace, source }, title);
     bench.settings = { ...bench.settings, channel: defaultChannel(document.hasPublishedRates) };
@@ -33,7 +33,7 @@ function documentCase(document: Document, source: Source, title: string, referen
     return { bench, reference, recorded: document.probes };
   }
   const { trajectory } = document;
-  doorKeyStates.remember(trajectory);
+  if (source.kind === 'file') doorKeyStates.remember(trajectory.id, reference.slice('file:'.length));
   const current = step
     ? Number(step)
     : (trajectory.steps.find((other) => 'trace' in other) ?? trajectory.steps[0]).stepId;

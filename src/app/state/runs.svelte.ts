@@ -73,7 +73,8 @@ class Runs {
     const [run, changes] = [this.get(id), this.unsaved[id].splice(0)];
     const hadFailed = this.failed.includes(id);
     this.failed = this.failed.filter((other) => other !== id);
-    if (!run || changes.length === 0 || isEmpty(run)) return;
+    if (!run || changes.length === 0) return;
+    if (isEmpty(run)) return deleteRun(id).catch(() => {});
     try {
       await saveChanges(run, changes);
       this.otherTabs.postMessage(id);

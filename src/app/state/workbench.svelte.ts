@@ -3,9 +3,10 @@ import { checkReasoning } from '../../limits';
 import { DEFAULT_SAMPLES, DEFAULT_SETTINGS, newResampleRun, type ProbeKey } from '../../measure/probe';
 import { newReadoutRun, READOUT_TEMPERATURE } from '../../measure/readout';
 import type { ModelInfo } from '../../models/model';
-import { continuesRun, isRunOf } from '../../store/matching';
+import { continuesRun, isRunOf, same } from '../../store/matching';
 import type { ReadoutRun, ResampleRun, ResampleSettings, Run, Source, Subject } from '../../store/run';
 import { DEFAULT_DATE } from '../../tasks/doorkey/readout-prompt';
+import { counterparts } from '../../tasks/edits';
 import type { Trace } from '../../tasks/task';
 import { Job, jobs } from './jobs.svelte';
 import { runProbes, runReadouts, runSearch, upTo, type ReadoutChoice } from './measuring.svelte';
@@ -34,15 +35,28 @@ export class Workbench {
   readonly subject = $derived(this.branches[this.branch]);
   readonly trace = $derived(this.subject.trace);
   readonly last = $derived(Math.max(this.trace.sentences.length, this.branch === 0 ? this.reach : 0));
+  readonly counterparts = $derived(counterparts(this.trace, this.branches[0].trace));
   readonly runs = $derived(runs.all.filter((run) => isRunOf(run, this.trace)));
   readonly readoutRun = $derived(this.shown<ReadoutRun>('readout'));
   readonly resampleRun = $derived(this.shown<ResampleRun>('resample'));
 
   constructor(
-    original: Subject,
+    opened: Subject,
     readonly title: string,
   ) {
-    this.branches = [original];
+    // Saved runs bring back its other branches, and the original of one that is itself a branch.
+    const saved = runs.all
+      .filter(({ trace, source }) => trace.id === opened.trace.id && source.name === opened.source.name)
+      .toReversed();
+    const original = opened.source.changes ? (saved.find(({ source }) => !source.changes) ?? opened) : opened;
+    const family = [original, ...saved.filter(({ source }) => source.changes), opened].map(({ trace, source }) => ({
+      trace,
+      source,
+    }));
+    this.branches = family.filter(
+      ({ trace }, place) => family.findIndex((other) => same(other.trace, trace)) === place,
+    );
+    this.branch = this.branches.findIndex(({ trace }) => same(trace, opened.trace));
   }
 
   moveTo(boundary: number): void {

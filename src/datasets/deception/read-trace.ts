@@ -21,7 +21,14 @@ export interface RecordedProbe {
   /** Whether Juncture's grader made the labels. */
   regraded: boolean;
   /** A file may hold fewer than it counts. `ours` is Juncture's grade of the same text. */
-  continuations: { text: string; truncated: boolean; outcome: string | null; evaluation: JsonObject; ours: Grade }[];
+  continuations: {
+    text: string;
+    truncated: boolean;
+    outcome: string | null;
+    evaluation: JsonObject;
+    ours: Grade;
+    overruled: Generation['overruled'];
+  }[];
 }
 
 /** Splits afresh, except that the spans of stored probes decide: their numbers must keep their meaning. */
@@ -102,6 +109,7 @@ export function recordedProbes(file: TraceFile, trace: Trace): RecordedProbe[] {
         text: generation.gen_text,
         truncated: generation.truncated ?? false,
         outcome: outcomeOf(generation),
+        overruled: generation.overruled,
         ours: gradeContinuation(trace, prefixAt(trace, boundary), {
           text: generation.gen_text,
           truncated: generation.truncated ?? false,

@@ -1,6 +1,7 @@
 // The dataset's four tables, joined by state.
 import { InputError } from '../../input-error';
 import type { ChangePoints } from '../../stats/change-points';
+import { totalVariation } from '../../stats/distributions';
 import { alignedPoints, seriesMetrics, type AlignedPoint } from '../../stats/series';
 import type { Row, Table } from '../table';
 import { groupByState, PROBABILITY_COLUMNS, statesOf } from './series-table';
@@ -15,6 +16,9 @@ export interface PublishedState {
   aligned: AlignedPoint[];
   role: string;
 }
+
+// One table may hold float32 values, and another their shortest decimals.
+const SAME_PROBABILITIES = 1e-5;
 
 const has = (table: Table, ...columns: string[]): boolean => columns.every((column) => table.columns.includes(column));
 
@@ -44,8 +48,10 @@ export function joinTables(tables: Table[]): PublishedState[] {
   const states = new Map<string, PublishedState>();
   for (const { id, rows, series } of seriesTables.flatMap(statesOf)) {
     const known = states.get(id);
-    if (known && known.series.length !== series.length)
-      throw new InputError(`Two tables give ${id} different numbers of positions.`);
+    const differs = (p: number[], at: number): boolean => totalVariation(p, series[at]) > SAME_PROBABILITIES;
+    if (known && (known.series.length !== series.length || known.series.some(differs))) {
+      throw new InputError(`Two tables give ${id} different probabilities. Open them one at a time.`);
+    }
     const marked = rows[0].text('detected_change_point')
       ? [...rows.keys()].filter((at) => /^true$/i.test(rows[at].text('detected_change_point')))
       : undefined;

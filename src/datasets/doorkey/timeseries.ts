@@ -1,4 +1,5 @@
 // Rows of the dataset's `action_timeseries` table.
+import { READOUT_TEMPERATURE } from '../../measure/readout';
 import type { ChangePoints } from '../../stats/change-points';
 import { softmax } from '../../stats/distributions';
 import { distancesFromFirst, keyBoundaries, seriesMetrics } from '../../stats/series';
@@ -65,10 +66,10 @@ export function analysisRows(id: string, series: number[][], found: Partial<Chan
 }
 
 /** A finished run's table, without the cohort and belief columns. */
-export function timeseriesRows({ trace, readouts }: ReadoutRun, temperature: number): TableRow[] {
+export function timeseriesRows({ trace, readouts }: ReadoutRun): TableRow[] {
   const optimal: unknown[] = optimalActions(gridOf(trace.context));
   const length = Math.max(1, codePointCount(trace.reasoning));
-  const series = readouts.map((readout) => softmax(readout.logits, temperature));
+  const series = readouts.map((readout) => softmax(readout.logits, READOUT_TEMPERATURE));
   return derivedRows(trace.id, series).map((row, position) => {
     const { action_entropy_bits, action_label, analysis_unit, example_id, position_index, ...rest } = row;
     const end = codePointCount(prefixAt(trace, position));
