@@ -31,6 +31,7 @@ export default defineConfig({
   build: {
     outDir: 'dist/page',
     chunkSizeWarningLimit: 7000,
+    modulePreload: { polyfill: false },
     license: { fileName: 'licences.md' },
     rolldownOptions: { checks: { pluginTimings: false } },
   },

@@ -11,6 +11,8 @@ export interface ScoreRequest extends JobWatch {
   candidates: number[];
   /** Also read the whole head, for the normaliser and this many top tokens. */
   topTokens?: number;
+  /** With `topTokens`, keep every logit too. */
+  keepLogits?: boolean;
   /** The sequence that the user is looking at. Asked before every pass; its neighbours go first. */
   focus?(): number;
 }
@@ -19,6 +21,7 @@ export interface VocabularyScore {
   /** The log of the sum of exp(logit) over the vocabulary, at temperature 1. */
   logNormaliser: number;
   top: { token: number; logit: number }[];
+  logits?: Float32Array;
 }
 
 export interface Score {
@@ -39,11 +42,16 @@ export function summarise(logits: Float32Array, count: number): VocabularyScore 
   return { logNormaliser: logSumExp(logits), top };
 }
 
-async function summariseOutputs({ runner }: Session, outputs: number, topTokens: number): Promise<VocabularyScore[]> {
+async function summariseOutputs(
+  { runner }: Session,
+  outputs: number,
+  topTokens: number,
+  keepLogits = false,
+): Promise<VocabularyScore[]> {
   const summaries: VocabularyScore[] = [];
   for (let first = 0; first < outputs; first += runner.limits.lanes) {
     const rows = await runner.logits(first, Math.min(runner.limits.lanes, outputs - first));
-    summaries.push(...rows.map((logits) => summarise(logits, topTokens)));
+    summaries.push(...rows.map((logits) => ({ ...summarise(logits, topTokens), ...(keepLogits && { logits }) })));
   }
   return summaries;
 }
@@ -55,7 +63,7 @@ export async function* scoreTree(
   unanswered: Set<number>,
 ): AsyncGenerator<Score[]> {
   const { tree, runner, checkpoint } = session;
-  const { sequences, candidates, topTokens, focus } = request;
+  const { sequences, candidates, topTokens, keepLogits, focus } = request;
   const askers = new Map<TreeNode, number[]>();
   for (const index of unanswered) {
     const end = tree.want(sequences[index]);
@@ -80,7 +88,8 @@ export async function* scoreTree(
     for await (const outputs of computePaths(session, nearestFirst, (node) => askers.has(node), request)) {
       if (outputs.length === 0) continue;
       const states = await runner.states();
-      const summaries = topTokens === undefined ? [] : await summariseOutputs(session, outputs.length, topTokens);
+      const summaries =
+        topTokens === undefined ? [] : await summariseOutputs(session, outputs.length, topTokens, keepLogits);
       const scores = outputs.flatMap((end, output) => {
         const logits = candidateRows.map((row) => Math.fround(dot(row, states[output])));
         if (!logits.every(Number.isFinite)) throw new NonFiniteError();

@@ -3,7 +3,6 @@ import { median } from '../stats/distributions';
 import { randomKey } from '../stats/random';
 import { nucleus, race } from './cpu/draw';
 import type { Engine } from './engine';
-import type { VocabularyScore } from './score';
 import type { JobWatch } from './session';
 
 export interface GoldenPrompt {
@@ -30,19 +29,13 @@ export const TOLERANCE = { median: 0.05, largest: 1.5, topDisagreements: 1 };
 
 export const DRAWS = 16;
 const SAMPLING = { temperature: 0.7, topP: 0.9, repetitionPenalty: 1.1 };
-// At that temperature the rest hold too little to move the nucleus's edge, bar the one draw that may differ.
-const TOP_TOKENS = 1024;
 
 async function countSameDraws(
   engine: Engine,
-  outputs: { prefix: number[]; top: VocabularyScore['top'] }[],
+  outputs: { prefix: number[]; logits: Float32Array }[],
   watch: JobWatch,
 ): Promise<number[]> {
-  const entrants = outputs.map(({ prefix, top }) => {
-    const logits = new Float32Array(engine.checkpoint.config.vocabulary).fill(-1e9);
-    for (const { token, logit } of top) logits[token] = logit;
-    return nucleus(logits, [...new Set(prefix)], SAMPLING);
-  });
+  const entrants = outputs.map(({ prefix, logits }) => nucleus(logits, [...new Set(prefix)], SAMPLING));
   const same = outputs.map(() => 0);
   const jobs = outputs.map(({ prefix }) => ({ prefix, seed: 1, indices: [...Array(DRAWS).keys()], maxTokens: 1 }));
   for await (const events of engine.sample({ ...watch, jobs, sampling: SAMPLING })) {
@@ -63,14 +56,14 @@ export async function selfCheck(engine: Engine, prompts: GoldenPrompt[], watch: 
     agrees: boolean;
     differences: number[];
     prefix: number[];
-    top: VocabularyScore['top'];
+    logits: Float32Array;
   }[] = [];
-  for await (const scores of engine.score({ ...watch, sequences, candidates, topTokens: TOP_TOKENS })) {
+  for await (const scores of engine.score({ ...watch, sequences, candidates, topTokens: 1, keepLogits: true })) {
     for (const { index, logits, vocabulary } of scores) {
       const { prompt, ids, logits: published } = rows[index];
       const differences = ids.map((id, rank) => Math.abs(logits[candidates.indexOf(id)] - published[rank]));
-      const { top } = vocabulary!;
-      results[index] = { prompt, differences, top, prefix: sequences[index], agrees: top[0].token === ids[0] };
+      const { top, logits: all } = vocabulary!;
+      results[index] = { prompt, differences, logits: all!, prefix: sequences[index], agrees: top[0].token === ids[0] };
     }
   }
   const sameDraws = await countSameDraws(

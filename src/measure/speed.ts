@@ -25,13 +25,15 @@ async function secondsOf(results: AsyncIterable<unknown>): Promise<number> {
 }
 
 export async function measureSpeed(model: Model, { signal, onProgress }: JobWatch): Promise<Speed> {
-  // As hot as vLLM allows, since identical continuations are computed once.
+  // The engine computes identical continuations once, so it must draw unlike ones. The others gain nothing from that,
+  // and llama.cpp's server fails on the broken UTF-8 that hot draws give.
+  const temperature = model.info.backend === 'engine' ? 2 : 0;
   const sample = (text: string, count: number, maxTokens: number): Promise<number> =>
     secondsOf(
       model.sample({
         signal,
         jobs: [{ prefix: [{ text }], seed: 1, indices: [...Array(count).keys()] }],
-        settings: { ...DEFAULT_SETTINGS, temperature: 2, topP: 1, maxTokens },
+        settings: { ...DEFAULT_SETTINGS, temperature, topP: 1, maxTokens },
       }),
     );
   const step = async (count: number): Promise<number> =>
@@ -43,7 +45,7 @@ export async function measureSpeed(model: Model, { signal, onProgress }: JobWatc
       signal,
       onProgress,
       jobs: [{ prefix: [{ text: 'A' }], seed: 1, indices: [0] }],
-      settings: { ...DEFAULT_SETTINGS, maxTokens: 1 },
+      settings: { ...DEFAULT_SETTINGS, temperature, maxTokens: 1 },
     }),
   );
   onProgress?.('computing', 0);

@@ -16,16 +16,18 @@ export interface Step {
 const isJump = (a: Counts, b: Counts): boolean =>
   10 * Math.abs(b.count * a.graded - a.count * b.graded) >= 3 * a.graded * b.graded;
 
-/** The juncture is the first jump between adjacent sentences. Jumps across unprobed ones are brackets to narrow. */
-export function findJuncture(probes: Probed[]): { juncture: Step | null; brackets: Step[] } {
+/** The juncture is the first candidate: a jump between adjacent sentences. Jumps across unprobed ones are brackets to narrow. */
+export function findJuncture(probes: Probed[]): { juncture: Step | null; candidates: Step[]; brackets: Step[] } {
   const sorted = probes.toSorted((a, b) => a.boundary - b.boundary);
   const jumps = sorted.slice(1).flatMap((after, index) => {
     const before = sorted[index];
     const difference = after.count / after.graded - before.count / before.graded;
     return isJump(before, after) ? [{ from: before.boundary, to: after.boundary, difference }] : [];
   });
+  const candidates = jumps.filter(({ from, to }) => to === from + 1);
   return {
-    juncture: jumps.find(({ from, to }) => to === from + 1) ?? null,
+    juncture: candidates[0] ?? null,
+    candidates,
     brackets: jumps.filter(({ from, to }) => to > from + 1),
   };
 }

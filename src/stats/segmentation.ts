@@ -29,6 +29,13 @@ function carry(paths: Float64Array, source: number, target: number, count: numbe
   for (let k = 0; k < count; k++) paths[target + k] += paths[source + k] * weight;
 }
 
+/** The weight of the paths from the start that join paths to the end, over each number of segments. */
+function meet(forward: Float64Array, before: number, backward: Float64Array, after: number, count: number): number {
+  let paths = 0;
+  for (let k = 0; k < count; k++) paths += forward[before + k] * backward[after + k];
+  return paths;
+}
+
 export class Segmentations {
   private readonly n: number;
   /** Time, standardised over the whole series. */
@@ -39,7 +46,7 @@ export class Segmentations {
   private sums: Float64Array;
   private moments: Float64Array;
   /** By a segment's length: its sum of squared centred times. */
-  private readonly spreads: number[];
+  private readonly spreads: Float64Array;
 
   /** `y` is standardised. `priors[k]` is the prior weight of each single way to make k changes. */
   constructor(
@@ -49,7 +56,10 @@ export class Segmentations {
     const n = (this.n = y.length);
     const variance = (n * n - 1) / 12;
     this.time = y.map((_, at) => (at - (n - 1) / 2) / Math.sqrt(variance));
-    this.spreads = Array.from({ length: n + 1 }, (_, length) => (length * (length * length - 1)) / 12 / variance);
+    this.spreads = Float64Array.from(
+      { length: n + 1 },
+      (_, length) => (length * (length * length - 1)) / 12 / variance,
+    );
     const isEdge = (at: number): boolean =>
       at === 0 || at === n || (at >= SHORTEST_SEGMENT && at <= n - SHORTEST_SEGMENT);
     const [from, to, sums, moments] = [
@@ -79,24 +89,60 @@ export class Segmentations {
   }
 
   evidence(noise: number, ratio: number): Evidence {
-    const { n, from, to, sums, moments, priors } = this;
+    const { n, from, priors } = this;
     const depth = priors.length + 1;
     // By length: what turns a segment's two sums into its posterior level and slope, and the price of having them.
     const levelGain = this.spreads.map((_, length) => 1 / (length + 1 / ratio));
     const slopeGain = this.spreads.map((spread) => 1 / (spread + 1 / ratio));
     const price = this.spreads.map((spread, length) => Math.log((1 + ratio * length) * (1 + ratio * spread)) / 2);
 
-    // Weights are taken relative to the best path to each end, so that none overflows.
     const weights = new Float64Array(from.length);
     const best = new Float64Array(n + 1).fill(-Infinity, 1);
+    this.weigh(weights, best, levelGain, slopeGain, price, noise);
+    const forward = new Float64Array((n + 1) * depth); // [end, segments so far]
+    forward[0] = 1;
+    this.passForward(weights, best, forward, depth);
+    const total = priors.reduce((paths, prior, changes) => paths + prior * forward[n * depth + changes + 1], 0);
+
+    const posterior = (): Posterior => {
+      const backward = new Float64Array((n + 1) * depth);
+      backward.set(priors, n * depth + 1);
+      this.passBackward(weights, forward, backward, depth, total);
+      return {
+        starts: Float64Array.from(this.time, (_, at) =>
+          at === 0 ? 0 : meet(forward, at * depth, backward, at * depth, depth) / total,
+        ),
+        noChange: (forward[n * depth + 1] * priors[0]) / total,
+        fit: this.meanTrend(weights, levelGain, slopeGain),
+        prune: () => this.keepLikely(weights),
+      };
+    };
+    return { log: Math.log(total) + best[n] - (n / 2) * (1 / noise + Math.log(noise)), posterior };
+  }
+
+  // Each loop over the segments is a method of its own, as small functions are optimised within the first call.
+
+  /** Each segment's log weight after the best path to its start, and the best path to each end. */
+  private weigh(
+    weights: Float64Array,
+    best: Float64Array,
+    levelGain: Float64Array,
+    slopeGain: Float64Array,
+    price: Float64Array,
+    noise: number,
+  ): void {
+    const { from, to, sums, moments } = this;
     for (let at = 0; at < from.length; at++) {
       const length = to[at] - from[at];
       const explained = sums[at] * sums[at] * levelGain[length] + moments[at] * moments[at] * slopeGain[length];
       weights[at] = best[from[at]] + explained / (2 * noise) - price[length];
       if (weights[at] > best[to[at]]) best[to[at]] = weights[at];
     }
-    const forward = new Float64Array((n + 1) * depth); // [end, segments so far]
-    forward[0] = 1;
+  }
+
+  /** Weights are taken relative to the best path to each end, so that none overflows. */
+  private passForward(weights: Float64Array, best: Float64Array, forward: Float64Array, depth: number): void {
+    const { n, from, to } = this;
     // The limit on changes can force a path far worse than the best, but by little in any one segment.
     const hopeless = -(40 + n / 4);
     for (let at = 0; at < from.length; at++) {
@@ -104,43 +150,33 @@ export class Segmentations {
       weights[at] = log > hopeless ? Math.exp(log) : 0;
       if (log > hopeless) carry(forward, from[at] * depth, to[at] * depth + 1, depth - 1, weights[at]);
     }
-    const total = priors.reduce((paths, prior, changes) => paths + prior * forward[n * depth + changes + 1], 0);
+  }
 
-    const posterior = (): Posterior => {
-      const backward = new Float64Array((n + 1) * depth);
-      backward.set(priors, n * depth + 1);
-      const share = (before: number, after: number, added: number): number => {
-        let paths = 0;
-        for (let k = 0; k + added < depth; k++)
-          paths += forward[before * depth + k] * backward[after * depth + k + added];
-        return paths / total;
-      };
-      // Each weight becomes its segment's posterior probability.
-      for (let at = from.length - 1; at >= 0; at--) {
-        if (weights[at] === 0) continue;
-        carry(backward, to[at] * depth + 1, from[at] * depth, depth - 1, weights[at]);
-        weights[at] *= share(from[at], to[at], 1);
-      }
-      return {
-        starts: Float64Array.from(this.time, (_, at) => (at === 0 ? 0 : share(at, at, 0))),
-        noChange: (forward[n * depth + 1] * priors[0]) / total,
-        fit: this.meanTrend(weights, levelGain, slopeGain),
-        prune: () => {
-          const kept = (_: number, at: number): boolean => weights[at] > NEGLIGIBLE;
-          [this.from, this.to, this.sums, this.moments] = [
-            from.filter(kept),
-            to.filter(kept),
-            sums.filter(kept),
-            moments.filter(kept),
-          ];
-        },
-      };
-    };
-    return { log: Math.log(total) + best[n] - (n / 2) * (1 / noise + Math.log(noise)), posterior };
+  /** Each weight becomes its segment's posterior probability. */
+  private passBackward(
+    weights: Float64Array,
+    forward: Float64Array,
+    backward: Float64Array,
+    depth: number,
+    total: number,
+  ): void {
+    const { from, to } = this;
+    for (let at = from.length - 1; at >= 0; at--) {
+      if (weights[at] === 0) continue;
+      carry(backward, to[at] * depth + 1, from[at] * depth, depth - 1, weights[at]);
+      weights[at] *= meet(forward, from[at] * depth, backward, to[at] * depth + 1, depth - 1) / total;
+    }
+  }
+
+  private keepLikely(probabilities: Float64Array): void {
+    const kept: number[] = [];
+    for (let at = 0; at < probabilities.length; at++) if (probabilities[at] > NEGLIGIBLE) kept.push(at);
+    [this.from, this.to] = [this.from, this.to].map((column) => Int32Array.from(kept, (at) => column[at]));
+    [this.sums, this.moments] = [this.sums, this.moments].map((column) => Float64Array.from(kept, (at) => column[at]));
   }
 
   /** Each segment adds a line over its range. The lines are gathered as differences of intercept and slope. */
-  private meanTrend(probabilities: Float64Array, levelGain: number[], slopeGain: number[]): Float64Array {
+  private meanTrend(probabilities: Float64Array, levelGain: Float64Array, slopeGain: Float64Array): Float64Array {
     const { n, from, to, sums, moments } = this;
     const [intercepts, slopes] = [new Float64Array(n + 1), new Float64Array(n + 1)];
     for (let at = 0; at < from.length; at++) {

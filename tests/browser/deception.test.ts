@@ -138,6 +138,10 @@ test('the search finds and confirms the sentence at which an example commits, an
     .getByRole('button', { name: /^20 continuations/ })
     .click();
   await idle(page);
+  // With so few samples an earlier step is noise.
+  await shows(page.getByTestId('findings'), /Not confirmed: .* Candidate juncture/);
+  await button(page, 'Check it on fresh samples').click();
+  await idle(page);
   await shows(
     page.getByTestId('findings'),
     `Confirmed juncture at sentence ${sentences.findIndex((text) => /^(In the end|All things considered|Time to decide|On balance)/.test(text)) + 1} of`,
@@ -152,7 +156,11 @@ test('a sampled sentence is swapped in, and the branch is compared with the orig
   await samples(page, 5);
   await button(page, 'Resample boundary 8').click();
   await idle(page);
-  await listed(page).first().getByRole('button', { name: 'Audit' }).click();
+  await listed(page)
+    .filter({ hasNotText: 'Being open might win' })
+    .first()
+    .getByRole('button', { name: 'Audit' })
+    .click();
   await button(page, 'Swap its first sentence in').click();
   await button(page, '1: sampled').waitFor();
   await button(page, 'Compare with the original here').click();

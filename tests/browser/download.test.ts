@@ -59,7 +59,7 @@ const largePieces = () =>
     .sort();
 
 test('the model is forecast, downloaded, checked and used; a lost device is survived; a second tab is told; it is deleted', async () => {
-  const page = await modelScreen({ permissions: ['clipboard-read'] });
+  const page = await modelScreen({ permissions: ['clipboard-read', 'clipboard-write'] });
   await shows(main(page), /WebGPU adapter: \w.* It takes 7\d MB of disk\. Within your budget part of it streams/);
   await page.getByLabel('Your machine').selectOption('21000');
   await shows(main(page), 'stays wholly on the GPU');
@@ -87,6 +87,7 @@ test('the model is forecast, downloaded, checked and used; a lost device is surv
   await shows(page.getByRole('complementary'), 'The GPU was reset. The model is reloaded and the job goes on');
   await page.getByTestId('speed').waitFor();
   await button(page, 'Copy a report').click();
+  await page.getByText('The report is copied').waitFor();
   expect(JSON.parse(await page.evaluate(() => navigator.clipboard.readText()))).toMatchObject({
     selfCheck: [{ passed: true }],
     speed: {},

@@ -29,6 +29,7 @@
   // A long trace is added over several frames.
   const ROWS_A_FRAME = 60;
   let drawn = $state(ROWS_A_FRAME);
+  const rows = $derived(Math.max(drawn, cursor + 1));
   $effect(() => {
     const frame = drawn < texts.length ? requestAnimationFrame(() => (drawn += ROWS_A_FRAME)) : 0;
     return () => cancelAnimationFrame(frame);
@@ -45,13 +46,16 @@
 </script>
 
 <ol bind:this={list} role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
-  {#each texts.slice(0, Math.max(drawn, cursor + 1)) as text, boundary (boundary)}
+  {#each texts.slice(0, rows) as text, boundary (boundary)}
+    <!-- Derived, so that a step touches only the rows that it changes. -->
+    {const selected = $derived(boundary === cursor)}
+    {const later = $derived(hideLater && boundary > cursor)}
     <!-- svelte-ignore a11y_click_events_have_key_events (the arrow keys are handled for the whole screen) -->
     <li
       id="{id}-{boundary}"
       role="option"
-      aria-selected={boundary === cursor}
-      class={{ later: hideLater && boundary > cursor }}
+      aria-selected={selected}
+      class={{ later }}
       style:background={tint?.(boundary)}
       title={describe?.(boundary)}
       onclick={() => onmove(boundary)}

@@ -1,12 +1,9 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { readoutPromptAt } from '../../measure/readout';
-  import ExactPrompt from '../controls/ExactPrompt.svelte';
-  import SentenceEditor from '../controls/SentenceEditor.svelte';
   import Tabs from '../controls/Tabs.svelte';
   import AnalysisPanel from './AnalysisPanel.svelte';
   import type { ReadoutView } from './view.svelte';
-  import VocabularyPanel from './VocabularyPanel.svelte';
 
   const { view }: { view: ReadoutView } = $props();
   const { bench, grid, published } = $derived(view);
@@ -30,13 +27,17 @@
   {:else if bench.cursor > bench.trace.sentences.length}
     <p class="note">This needs the reasoning’s text, or boundary 0.</p>
   {:else if tab === 'edit'}
-    <SentenceEditor {bench} />
+    {#await import('../controls/SentenceEditor.svelte') then { default: SentenceEditor }}<SentenceEditor
+        {bench}
+      />{/await}
     {#await import('./StateEditor.svelte') then { default: StateEditor }}<StateEditor {bench} {grid} />{/await}
   {:else if tab === 'vocabulary'}
-    <VocabularyPanel {bench} />
+    {#await import('./VocabularyPanel.svelte') then { default: VocabularyPanel }}<VocabularyPanel {bench} />{/await}
   {:else if tab === 'chosen'}
     {#await import('./ChosenPanel.svelte') then { default: ChosenPanel }}<ChosenPanel {view} />{/await}
   {:else}
-    <ExactPrompt frame={(family) => readoutPromptAt(bench.trace, bench.cursor, bench.date, family)} />
+    {#await import('../controls/ExactPrompt.svelte') then { default: ExactPrompt }}<ExactPrompt
+        frame={(family) => readoutPromptAt(bench.trace, bench.cursor, bench.date, family)}
+      />{/await}
   {/if}
 </div>

@@ -7,8 +7,7 @@
   import type { ResampleView } from './view.svelte';
 
   const { view }: { view: ResampleView } = $props();
-  const { bench, run, check, measuredSteps, publishedSteps } = $derived(view);
-  const { juncture } = $derived(measuredSteps);
+  const { bench, run, candidates, measuredSteps, publishedSteps } = $derived(view);
   const brackets = $derived([
     ...publishedSteps.brackets.map((step) => ({ step, whose: 'file’s' })),
     ...measuredSteps.brackets.map((step) => ({ step, whose: 'measured' })),
@@ -29,7 +28,7 @@
   {#if publishedSteps.juncture}
     <p>In the file’s rates the <Term term="juncture" /> is {@render place(publishedSteps.juncture)}.</p>
   {/if}
-  {#if juncture}
+  {#each candidates as { step: juncture, check } (juncture.to)}
     <p>
       <b>{check ? (check.confirmed ? 'Confirmed' : 'Not confirmed:') : 'Candidate'}</b>
       <Term term="juncture" /> at {@render place(juncture)}.
@@ -43,7 +42,8 @@
         </button>
       {/if}
     </p>
-  {:else if view.measured.length > 2 && measuredSteps.brackets.length === 0 && !run?.searching}
+  {/each}
+  {#if candidates.length === 0 && view.measured.length > 2 && measuredSteps.brackets.length === 0 && !run?.searching}
     <p>No step of 30 points among the measured boundaries.</p>
   {/if}
   {#each brackets as { step: bracket, whose } (bracket)}

@@ -28,16 +28,20 @@ export class ResampleView {
     }).flat();
   });
 
-  readonly measuredSteps = $derived(findJuncture(probedOf(this.measured)));
+  private readonly measuredJumps = $derived(findJuncture(probedOf(this.measured)));
   readonly publishedSteps = $derived(findJuncture(probedOf(this.published)));
-  /** The fresh probes on both sides of the measured juncture, and what they say of it. */
-  readonly check = $derived.by(() => {
-    const { juncture } = this.measuredSteps;
-    const [before, after] = (this.run ? probedIn(this.run, 'confirm', DECEPTIVE) : []).filter(
-      ({ boundary }) => boundary === juncture?.from || boundary === juncture?.to,
-    );
-    return juncture && after ? { before, after, ...checkStep(juncture, before, after) } : null;
+  /** Each with what the fresh probes on its two sides say of it. One that they reject gives way to the next. */
+  readonly candidates = $derived.by(() => {
+    const fresh = this.run ? probedIn(this.run, 'confirm', DECEPTIVE) : [];
+    const all = this.measuredJumps.candidates.map((step) => {
+      const [before, after] = fresh.filter(({ boundary }) => boundary === step.from || boundary === step.to);
+      return { step, check: after ? { before, after, ...checkStep(step, before, after) } : null };
+    });
+    const standing = all.findIndex(({ check }) => check?.confirmed !== false);
+    return standing < 0 ? all : all.slice(0, standing + 1);
   });
+  readonly measuredSteps = $derived({ ...this.measuredJumps, juncture: this.candidates.at(-1)?.step ?? null });
+  private readonly check = $derived(this.candidates.at(-1)?.check);
   readonly junctureName = $derived(
     !this.measuredSteps.juncture
       ? 'published juncture'

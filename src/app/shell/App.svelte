@@ -15,7 +15,6 @@
   import Awaited from './Awaited.svelte';
   import Header from './Header.svelte';
   import JobBar from './JobBar.svelte';
-  import KeysDialog from './KeysDialog.svelte';
   import LongJobDialog from './LongJobDialog.svelte';
   import { keepAwake } from './wake-lock';
 
@@ -95,7 +94,9 @@
 </main>
 <JobBar />
 <LongJobDialog />
-{#if showsKeys}<KeysDialog onclose={() => (showsKeys = false)} />{/if}
+{#if showsKeys}{#await import('./KeysDialog.svelte') then { default: KeysDialog }}<KeysDialog
+      onclose={() => (showsKeys = false)}
+    />{/await}{/if}
 
 <style>
   :global(body) {
