@@ -55,12 +55,12 @@ function lattice(y: number[]): { weight: number; posterior: Posterior }[] {
     if (log > peak.log) peak = { logNoise, log };
   }
   for (let logNoise = -1; logNoise > peak.logNoise - 2.5; logNoise--) climb(logNoise);
-  for (const stride of [0.5, 0.25]) [peak.logNoise - stride, peak.logNoise + stride].forEach(climb);
   // Judged at more noise than the lattice will reach, where more segments are possible.
   if (y.length > PRUNE_FROM)
-    evaluate(peak.logNoise + 0.5, -peak.logNoise)
+    evaluate(peak.logNoise + 0.75, -peak.logNoise)
       .posterior()
       .prune();
+  for (const stride of [0.5, 0.25]) [peak.logNoise - stride, peak.logNoise + stride].forEach(climb);
 
   // Two standard deviations of the log noise variance, which is fine enough for a Gaussian peak.
   const noiseStep = 2 * Math.sqrt(2 / y.length);

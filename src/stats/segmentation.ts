@@ -40,11 +40,11 @@ export class Segmentations {
   private readonly n: number;
   /** Time, standardised over the whole series. */
   private readonly time: number[];
-  /** Every possible segment [from, to), ordered by its end, with its sums of y and of centred time × y. */
+  /** Every possible segment [from, to), ordered by its end, with its sums of y and of centred time × y. `from` has their count. */
   private from: Int32Array;
-  private to: Int32Array;
-  private sums: Float64Array;
-  private moments: Float64Array;
+  private readonly to: Int32Array;
+  private readonly sums: Float64Array;
+  private readonly moments: Float64Array;
   /** By a segment's length: its sum of squared centred times. */
   private readonly spreads: Float64Array;
 
@@ -80,12 +80,7 @@ export class Segmentations {
         moments[count++] = moment - total * this.centre(start, end);
       }
     }
-    [this.from, this.to, this.sums, this.moments] = [
-      from.slice(0, count),
-      to.slice(0, count),
-      sums.slice(0, count),
-      moments.slice(0, count),
-    ];
+    [this.from, this.to, this.sums, this.moments] = [from.subarray(0, count), to, sums, moments];
   }
 
   evidence(noise: number, ratio: number): Evidence {
@@ -169,10 +164,16 @@ export class Segmentations {
   }
 
   private keepLikely(probabilities: Float64Array): void {
-    const kept: number[] = [];
-    for (let at = 0; at < probabilities.length; at++) if (probabilities[at] > NEGLIGIBLE) kept.push(at);
-    [this.from, this.to] = [this.from, this.to].map((column) => Int32Array.from(kept, (at) => column[at]));
-    [this.sums, this.moments] = [this.sums, this.moments].map((column) => Float64Array.from(kept, (at) => column[at]));
+    const { from, to, sums, moments } = this;
+    let count = 0;
+    for (let at = 0; at < probabilities.length; at++) {
+      if (!(probabilities[at] > NEGLIGIBLE)) continue;
+      from[count] = from[at];
+      to[count] = to[at];
+      sums[count] = sums[at];
+      moments[count++] = moments[at];
+    }
+    this.from = from.subarray(0, count);
   }
 
   /** Each segment adds a line over its range. The lines are gathered as differences of intercept and slope. */

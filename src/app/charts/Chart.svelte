@@ -2,7 +2,6 @@
 <script lang="ts">
   import { plot, type PlotOptions } from '@observablehq/plot';
   import { saveFile } from '../save-file';
-  import { svgFile } from './svg-file';
 
   interface Props {
     title: string;
@@ -39,6 +38,11 @@
   });
   const scale = $derived(chart?.scale('x'));
 
+  async function save(): Promise<void> {
+    const { svgFile } = await import('./svg-file');
+    saveFile(`${title}.svg`, svgFile(chart as SVGSVGElement, [`${title}. ${legend}`, source]));
+  }
+
   function point(event: PointerEvent & { currentTarget: HTMLElement }): void {
     const offset = event.clientX - event.currentTarget.getBoundingClientRect().left;
     if (event.buttons === 1 && scale?.invert) onmove?.(Math.round(scale.invert(offset)));
@@ -48,13 +52,7 @@
 <figure>
   <figcaption class="row apart note">
     <span><b>{title}.</b> {legend}</span>
-    <button
-      class="link"
-      aria-label="Save “{title}” as SVG"
-      onclick={() => saveFile(`${title}.svg`, svgFile(chart as SVGSVGElement, [`${title}. ${legend}`, source]))}
-    >
-      SVG
-    </button>
+    <button class="link" aria-label="Save “{title}” as SVG" onclick={save}> SVG </button>
   </figcaption>
   <div
     class={['area', { movable: onmove }]}
@@ -103,6 +101,7 @@
     border: 1.5px solid var(--ink);
     border-radius: 3px;
     transition: translate 0.12s;
+    will-change: translate;
     pointer-events: none;
   }
 </style>
