@@ -68,7 +68,8 @@ def tree_of(lesson: dict, tokenizer: Tokenizer) -> Tree:
 def batch_of(trees: list[Tree]) -> Batch:
     index = torch.arange(max(len(tree.tokens) for tree in trees))
     roots, starts = torch.zeros(2, len(trees), len(index), dtype=torch.long)
-    tokens, slots, targets = [], [], []
+    tokens: list[int] = []
+    slots, targets = [], []
     for row, tree in enumerate(trees):
         size = len(tree.tokens)
         roots[row, :size], starts[row, :size] = torch.tensor(tree.roots), torch.tensor(tree.starts)

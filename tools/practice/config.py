@@ -1,5 +1,7 @@
 """The practice model's shape. Everything but the sizes is as in gpt-oss-20b."""
 
+from typing import Any
+
 HIDDEN = 96
 INTERMEDIATE = 64
 LAYERS = 4
@@ -13,7 +15,7 @@ WINDOW = 128
 NORM_EPSILON = 1e-5
 SWIGLU_LIMIT = 7.0
 ROPE_THETA = 150_000
-YARN = {
+YARN: dict[str, Any] = {
     "beta_fast": 32.0,
     "beta_slow": 1.0,
     "factor": 32.0,

@@ -35,7 +35,8 @@ def losses(logits: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
 
 
 def optimisers_for(model: PracticeModel) -> list[torch.optim.Optimizer]:
-    matrices, others = [], []
+    matrices: list[Tensor] = []
+    others: list[Tensor] = []
     for name, weight in model.named_parameters():
         (matrices if "_proj" in name and "bias" not in name else others).append(weight)
     others = [weight for weight in others if weight is not model.embed_tokens.weight]
