@@ -21,6 +21,8 @@ const LEAST_LOG_RATIO = -3;
 // In log evidence below the best point: how far the lattice spreads, and which of its points are summed.
 const [SPREAD_DEPTH, SUM_DEPTH] = [1.3, 4];
 const PRUNE_FROM = 120;
+// A long series' noise is first found with cuts this far apart, which can only overstate it.
+const ROUGH_STRIDE = 3;
 
 export interface ChangePoints {
   /** The posterior mean trend. */
@@ -41,34 +43,44 @@ function priorsFor(n: number): number[] {
   });
 }
 
-function lattice(y: number[]): { weight: number; posterior: Posterior }[] {
-  const segmentations = new Segmentations(y, priorsFor(y.length));
-  function evaluate(logNoise: number, logRatio: number): Evidence {
-    const { log, posterior } = segmentations.evidence(Math.exp(logNoise), Math.exp(logRatio));
-    return { log: log - (NOISE_FLOOR * y.length) / 2 / Math.exp(logNoise) || -Infinity, posterior };
-  }
+function evidenceAt(segmentations: Segmentations, logNoise: number, logRatio: number): Evidence {
+  const { log, posterior } = segmentations.evidence(Math.exp(logNoise), Math.exp(logRatio));
+  return { log: log - (NOISE_FLOOR * segmentations.n) / 2 / Math.exp(logNoise) || -Infinity, posterior };
+}
 
-  // A standardised series has levels of about 1, so the ratio is about the inverse of the noise.
-  let peak = { logNoise: 0, log: evaluate(0, 0).log };
+/** The best log noise variance from `start` down, in whole steps and then by each of `strides`. */
+function likeliestNoise(segmentations: Segmentations, start: number, strides: number[]): number {
+  let peak = { logNoise: start, log: -Infinity };
   function climb(logNoise: number): void {
-    const { log } = evaluate(logNoise, -logNoise);
+    // A standardised series has levels of about 1, so the ratio is about the inverse of the noise.
+    const { log } = evidenceAt(segmentations, logNoise, -logNoise);
     if (log > peak.log) peak = { logNoise, log };
   }
-  for (let logNoise = -1; logNoise > peak.logNoise - 2.5; logNoise--) climb(logNoise);
-  // Judged at more noise than the lattice will reach, where more segments are possible.
-  if (y.length > PRUNE_FROM)
-    evaluate(peak.logNoise + 0.75, -peak.logNoise)
+  for (let logNoise = start; logNoise > peak.logNoise - 2.5; logNoise--) climb(logNoise);
+  for (const stride of strides) [peak.logNoise - stride, peak.logNoise + stride].forEach(climb);
+  return peak.logNoise;
+}
+
+function lattice(y: number[]): { weight: number; posterior: Posterior }[] {
+  const priors = priorsFor(y.length);
+  const segmentations = new Segmentations(y, priors);
+  let roughNoise = 0;
+  if (y.length > PRUNE_FROM) {
+    roughNoise = likeliestNoise(new Segmentations(y, priors, ROUGH_STRIDE), 0, []);
+    // Judged at more noise than the lattice will reach, where more segments are possible.
+    evidenceAt(segmentations, roughNoise + 0.5, -roughNoise)
       .posterior()
       .prune();
-  for (const stride of [0.5, 0.25]) [peak.logNoise - stride, peak.logNoise + stride].forEach(climb);
+  }
+  const peak = likeliestNoise(segmentations, roughNoise, [0.5, 0.25]);
 
   // Two standard deviations of the log noise variance, which is fine enough for a Gaussian peak.
   const noiseStep = 2 * Math.sqrt(2 / y.length);
   const points = new Map<string, Evidence & { at: [number, number]; spread?: boolean }>();
   function visit(noiseAt: number, ratioAt: number): void {
-    const [logNoise, logRatio] = [peak.logNoise + noiseAt * noiseStep, ratioAt * RATIO_STEP - peak.logNoise];
+    const [logNoise, logRatio] = [peak + noiseAt * noiseStep, ratioAt * RATIO_STEP - peak];
     if (points.has(`${noiseAt} ${ratioAt}`) || logRatio < LEAST_LOG_RATIO) return;
-    points.set(`${noiseAt} ${ratioAt}`, { ...evaluate(logNoise, logRatio), at: [noiseAt, ratioAt] });
+    points.set(`${noiseAt} ${ratioAt}`, { ...evidenceAt(segmentations, logNoise, logRatio), at: [noiseAt, ratioAt] });
   }
   for (visit(0, 0); ;) {
     const all = [...points.values()].sort((a, b) => b.log - a.log);

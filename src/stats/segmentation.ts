@@ -37,7 +37,7 @@ function meet(forward: Float64Array, before: number, backward: Float64Array, aft
 }
 
 export class Segmentations {
-  private readonly n: number;
+  readonly n: number;
   /** Time, standardised over the whole series. */
   private readonly time: number[];
   /** Every possible segment [from, to), ordered by its end, with its sums of y and of centred time × y. `from` has their count. */
@@ -48,10 +48,11 @@ export class Segmentations {
   /** By a segment's length: its sum of squared centred times. */
   private readonly spreads: Float64Array;
 
-  /** `y` is standardised. `priors[k]` is the prior weight of each single way to make k changes. */
+  /** `y` is standardised. `priors[k]` is the prior weight of each single way to make k changes. Cuts fall on multiples of `stride`. */
   constructor(
     y: number[],
     private readonly priors: number[],
+    stride = 1,
   ) {
     const n = (this.n = y.length);
     const variance = (n * n - 1) / 12;
@@ -61,12 +62,13 @@ export class Segmentations {
       (_, length) => (length * (length * length - 1)) / 12 / variance,
     );
     const isEdge = (at: number): boolean =>
-      at === 0 || at === n || (at >= SHORTEST_SEGMENT && at <= n - SHORTEST_SEGMENT);
+      at === 0 || at === n || (at >= SHORTEST_SEGMENT && at <= n - SHORTEST_SEGMENT && at % stride === 0);
+    const most = Math.ceil((n / stride + 2) ** 2 / 2);
     const [from, to, sums, moments] = [
-      new Int32Array(n * n),
-      new Int32Array(n * n),
-      new Float64Array(n * n),
-      new Float64Array(n * n),
+      new Int32Array(most),
+      new Int32Array(most),
+      new Float64Array(most),
+      new Float64Array(most),
     ];
     let count = 0;
     for (let end = SHORTEST_SEGMENT; end <= n; end++) {

@@ -186,6 +186,6 @@ for (const copies of [1, 10]) {
 }
 console.table(rows);
 
-console.log(`Script until the first readout, workers included: ${Math.round(firstLoad / 1000)} kB gzipped`);
+console.log(`Script until the first readout, workers included: ${(firstLoad / 1000).toFixed(1)} kB gzipped`);
 await browser.close();
 process.exit(0);

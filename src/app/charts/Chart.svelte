@@ -91,6 +91,10 @@
     touch-action: pan-y;
     user-select: none;
   }
+  /* A layer of its own, so that a step repaints none of its marks. */
+  .area > :first-child {
+    will-change: transform;
+  }
   .movable {
     cursor: ew-resize;
   }

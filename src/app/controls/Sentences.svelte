@@ -73,6 +73,8 @@
     max-height: max(18rem, 100vh - 21rem);
     padding: 2px;
     overflow-y: auto;
+    contain: content;
+    will-change: scroll-position;
     list-style: none;
   }
   li {

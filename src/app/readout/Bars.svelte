@@ -56,6 +56,7 @@
   .bar {
     height: 100%;
     transform-origin: left;
+    will-change: scale;
     transition: scale 0.3s;
   }
   .mark {
