@@ -23,6 +23,8 @@ export interface Evidence {
 }
 
 const NEGLIGIBLE = 1e-9;
+// A series with no change spreads its probability over every segment, and a lower bar would prune none.
+const WORTH_KEEPING = 1e-6;
 
 /** Extends the paths that end at one position by a segment, for each number of segments. */
 function carry(paths: Float64Array, source: number, target: number, count: number, weight: number): void {
@@ -169,7 +171,7 @@ export class Segmentations {
     const { from, to, sums, moments } = this;
     let count = 0;
     for (let at = 0; at < probabilities.length; at++) {
-      if (!(probabilities[at] > NEGLIGIBLE)) continue;
+      if (!(probabilities[at] > WORTH_KEEPING)) continue;
       from[count] = from[at];
       to[count] = to[at];
       sums[count] = sums[at];
