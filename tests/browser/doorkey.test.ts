@@ -24,16 +24,19 @@ async function library(address = hub.address) {
   return page;
 }
 
-test('all four tables are fetched, listed, sorted and filtered, and are there again with no network', async () => {
-  expect(STATES.reduce((total, state) => total + state.positions, 0)).toBe(7084);
-  const page = await library();
-  await expect
+const everyCurveIsListed = (page) =>
+  expect
     .poll(() =>
       rowsOf(page)
         .getByRole('img', { name: /Readouts/ })
         .count(),
     )
     .toBe(46);
+
+test('all four tables are fetched, listed, sorted and filtered, and are there again with no network', async () => {
+  expect(STATES.reduce((total, state) => total + state.positions, 0)).toBe(7084);
+  const page = await library();
+  await everyCurveIsListed(page);
   await button(page, 'Positions').click();
   await shows(rowsOf(page).first(), `${nameOf(SHORT)}`);
   await shows(rowsOf(page).first(), '21 7, 19 7 LEFT');
@@ -93,13 +96,7 @@ test('reasoning with another number of positions is not shown, and the curve sti
   const whole = hub.files[key];
   hub.files[key] = Buffer.from(String(whole).replaceAll('This is thought number 3 of mine. ', ''));
   const page = await library();
-  await expect
-    .poll(() =>
-      rowsOf(page)
-        .getByRole('img', { name: /Readouts/ })
-        .count(),
-    )
-    .toBe(46);
+  await everyCurveIsListed(page);
   await button(page, nameOf(SHORT)).click();
   await shows(page.getByRole('status').first(), 'gives 20 positions, but the table has 21');
   await sentence(page, 15).click();
