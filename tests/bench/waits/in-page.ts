@@ -1,0 +1,169 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { formatCsv } from '../../../src/datasets/csv';
+import { derivedRows } from '../../../src/datasets/doorkey/timeseries';
+import { serverStandIn } from '../../support/back-ends';
+import { corpusFiles, doorKeyFiles } from '../../support/datasets';
+import { ROOT, scratchFile } from '../../support/files';
+import { startHub } from '../../support/hub';
+import { searchRun, sentences, series, traceFile, trajectory } from './inputs';
+
+const SENTENCES = '[role=listbox] li';
+
+async function pressKeys({ page, frame }, key, count) {
+  for (let press = 0; press < count; press++) await page.keyboard.press(key).then(frame);
+}
+
+async function saveFile({ page, click }, button) {
+  await Promise.all([page.waitForEvent('download'), click(button)]);
+}
+
+/** Answers in the model's worker, as a browser would open only six connections to a server. */
+function streamFromWorker([text, charactersAStep]) {
+  const { fetch } = self;
+  const event = (choice) => new TextEncoder().encode(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
+  self.fetch = async (address, request) => {
+    const { stream, max_tokens } = JSON.parse(request?.body ?? '{}');
+    if (!stream || max_tokens < 10) return fetch(address, request);
+    let left = `${text.slice(0, (0.5 + Math.random()) * (text.length / 1.5))}assistantfinal{"Cards_played":[]}`;
+    const pull = async (controller) => {
+      await new Promise((resolve) => setTimeout(resolve, 30));
+      controller.enqueue(event({ text: left.slice(0, charactersAStep) }));
+      if ((left = left.slice(charactersAStep))) return;
+      controller.enqueue(event({ text: '', finish_reason: 'stop' }));
+      controller.close();
+    };
+    return new Response(new ReadableStream({ pull }));
+  };
+}
+
+async function streamTexts(visit, name, count, length) {
+  const [user, server] = [await visit(), await serverStandIn('vllm')];
+  const { page, go, wait, until, click, fill } = user;
+  await go('#/model');
+  await until('label', 'Server address');
+  await fill('Server address', server.address);
+  await fill('Requests at a time', 50);
+  await click('Connect');
+  await until('[data-testid=model]', 'server');
+  const worker = page.workers().find((each) => each.url().includes('/model-'));
+  await worker.evaluate(streamFromWorker, [sentences(1.5 * length), length / 2]);
+  await click('Measure speed');
+  await until('[data-testid=speed]');
+  await click('Resample');
+  await until('label', 'Continuations');
+  await fill('Continuations', count);
+  await click('Resample boundary');
+  // The stand-in's speed may put the job over a minute, and then the page asks first.
+  await until('dialog, [data-testid=job]');
+  await page.evaluate(() => document.querySelector('dialog .primary')?.click());
+  await wait(name, () => until('button', `Add ${count} more`));
+  server.close();
+}
+
+export const PAGE_SCENES = {
+  async 'first visit'({ scale, visit }) {
+    if (scale > 1) return;
+    const { page, go, wait, until, click, record } = await visit();
+    const scripts = new Set();
+    page.context().on('request', (request) => request.url().endsWith('.js') && scripts.add(request.url()));
+    await wait('sentences on screen', go, () => until(SENTENCES));
+    await until('button', 'Save table');
+    const gzipped = (address) => gzipSync(readFileSync(`${ROOT}/dist/page${new URL(address).pathname}`)).length;
+    record('gzipped script, with workers', { kB: [...scripts].reduce((sum, each) => sum + gzipped(each), 0) / 1000 });
+    for (const [screen, sign] of Object.entries({ Library: 'Examples', Model: 'Connect', Resample: 'Locate' }))
+      await wait(`to ${screen}`, () => click(screen).then(() => until('main button', sign)));
+    await wait('50 continuations, on the CPU', () => click('Resample boundary').then(() => until('button', 'Add 50')));
+
+    const other = await visit();
+    await other.wait('first readout, on the CPU', other.go, () => other.until('.aside .top'));
+    const linked = await visit();
+    await linked.wait('a link to Resample', () => linked.go('#/resample').then(() => linked.until(SENTENCES)));
+  },
+
+  async 'saved runs'({ scale, visit }) {
+    const { page, go, wait, until, click, openFiles } = await visit();
+    await go('#/library?tab=runs');
+    await until('main', 'Nothing to list');
+    await openFiles(Array.from({ length: 5 * scale }, () => scratchFile('run.json', searchRun(50))));
+    await page.waitForTimeout(1000 * scale);
+    await page.goto('about:blank');
+    await wait('a visit with 5 of 1.7 MB', go, () => until(SENTENCES));
+    await click('Library');
+    await wait('list them', () => click('Saved runs').then(() => until('tbody tr')));
+  },
+
+  async run({ scale, visit }) {
+    const user = await visit();
+    const { go, wait, until, click, openFiles } = user;
+    const path = scratchFile('run.json', searchRun(50 * scale));
+    await go().then(() => until('button', 'Save table'));
+    await wait('open 600 continuations', () => openFiles(path).then(() => until('[aria-label=Continuations] li')));
+    await wait('10 steps', () => pressKeys(user, 'ArrowRight', 10));
+    await click('Save');
+    for (const button of ['Save run', 'Save continuations', 'Save as a trace file'])
+      await wait(button, () => saveFile(user, button));
+  },
+
+  async trace({ scale, visit }) {
+    const user = await visit();
+    const { go, wait, until, click, fill, openFiles } = user;
+    const path = traceFile(3 * scale);
+    await go().then(() => until('button', 'Save table'));
+    await wait('open 3 MB', () => openFiles(path).then(() => until('h1', '.json.gz')));
+    await wait('10 steps', () => pressKeys(user, 'ArrowRight', 10));
+    await wait('search its texts', () => fill('Text', '(1,2) we'));
+    await click('Save');
+    await wait('Save continuations', () => saveFile(user, 'Save continuations'));
+  },
+
+  async series({ scale, visit }) {
+    const user = await visit();
+    const { page, go, wait, until, click, openFiles } = user;
+    const positions = Math.ceil(36.6 * scale);
+    const table = formatCsv(derivedRows('t_step_000', series(positions)));
+    const paths = [scratchFile('t.json', trajectory(positions)), scratchFile('t.csv', table)];
+    await go().then(() => until('button', 'Save table'));
+    await wait('open 37 positions', () => openFiles(paths).then(() => until('main', 'From your table')));
+    await wait('30 steps', () => pressKeys(user, 'ArrowRight', 30));
+    await page.keyboard.press('End');
+    await click('Library');
+    await wait('return to its last', () => click('Readout').then(() => until(SENTENCES)));
+  },
+
+  'streaming, ×10 as many': ({ scale, visit }) => streamTexts(visit, '50 texts of 1,000 tokens', 50 * scale, 60),
+  'streaming, ×10 as long': ({ scale, visit }) => scale > 1 && streamTexts(visit, '50 texts', 50, 60 * scale),
+
+  async index({ scale, visit }) {
+    const { page, go, wait, until, click, fill } = await visit();
+    const body = JSON.stringify({ rows: Array(scale).fill(corpusFiles().rows).flat() });
+    await page.context().route('https://raw.githubusercontent.com/**', (route) => route.fulfill({ body }));
+    await go('#/library?tab=corpus');
+    const all = `${(5000 * scale).toLocaleString('en')} traces`;
+    await wait('show 5,000 rows', () => click('Fetch the index').then(() => until('[data-testid=matches]', all)));
+    await wait('sort by id', () => click('Trace').then(() => until('th[aria-sort]')));
+    await wait('filter', () =>
+      fill('Id contains', 'game_1').then(() =>
+        until('main', `${1111 * scale} traces`.replace(/(?<=\d)(?=\d{3} )/, ',')),
+      ),
+    );
+    for (let more = 0; more < 3; more++) await click('Show more');
+    await wait('show more', () => click('Show more'));
+    await wait('filter those', () => fill('Id contains', '').then(() => until('[data-testid=matches]', all)));
+  },
+
+  async states({ scale, visit }) {
+    const hub = await startHub(doorKeyFiles());
+    const { go, wait, until, click, fill, openFiles } = await visit({
+      stored: { 'juncture.hub.1': JSON.stringify(hub.address) },
+    });
+    const rows = Array.from({ length: 46 * scale }, (_, at) => derivedRows(`t${at}_step_000`, series(154)));
+    const path = scratchFile('t.csv', formatCsv(rows.flat()));
+    await go('#/library');
+    await wait('the published 46', () => click('DoorKey dataset').then(() => until('tbody tr')));
+    await wait('fetch their series', () => click('Fetch the whole').then(() => until('tbody polyline')));
+    await wait('a table of 46', () => openFiles(path).then(() => until('tbody', 't1')));
+    await wait('filter it', () => fill('State', 't1'));
+    hub.close();
+  },
+};

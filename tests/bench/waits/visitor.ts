@@ -1,0 +1,94 @@
+// Drives the built page, and reads the length of its thread's tasks from Chromium's own trace.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { preview } from 'vite';
+import { launchOptions } from '../../support/chromium';
+import { ROOT } from '../../support/files';
+
+const TASKS = ['disabled-by-default-devtools.timeline'];
+const PROFILE = [...TASKS, 'devtools.timeline', 'v8.execute', 'disabled-by-default-v8.cpu_profiler'];
+// Charts and long lists are finished after a wait is over, and their tasks count too.
+const AFTERMATH_MILLISECONDS = 600;
+
+function longestTask({ traceEvents }) {
+  const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
+  const pageThreads = new Set(traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(threadOf));
+  const tasks = traceEvents.filter((event) => event.name === 'RunTask' && pageThreads.has(threadOf(event)));
+  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur / 1000), 0);
+}
+
+/** Playwright's own locators run on the page's thread, where they would be the longest tasks. */
+const plainActions = (page) => ({
+  until: (selector, text = '') =>
+    page.waitForFunction(
+      ([selector, text]) => [...document.querySelectorAll(selector)].some((each) => each.textContent.includes(text)),
+      [selector, text],
+      { polling: 10 },
+    ),
+  async click(text) {
+    const pressed = (text) => {
+      const named = (each) => each.textContent.replaceAll(/\s+/g, ' ').includes(text);
+      const button = [...document.querySelectorAll('button:enabled')].find(named);
+      return button && setTimeout(() => button.click());
+    };
+    await page.waitForFunction(pressed, text, { polling: 10 });
+  },
+  fill: (text, value) =>
+    page.evaluate(
+      ([text, value]) => {
+        const { control } = [...document.querySelectorAll('label')].find((each) => each.textContent.includes(text));
+        control.value = value;
+        for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true }));
+      },
+      [text, value],
+    ),
+  frame: () => page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))),
+});
+
+/** With `profiles`, each wait's trace is kept there, for the Performance panel of Chromium's developer tools. */
+export async function startBrowser(profiles) {
+  const server = await preview({ root: ROOT, logLevel: 'silent', preview: { port: 0 } });
+  const browser = await chromium.launch(launchOptions(false));
+  let worst = { task: 0, name: 'none was timed' };
+
+  async function visit(scene, record, { stored = {} } = {}) {
+    const page = await browser.newPage({ serviceWorkers: 'block', viewport: { width: 1440, height: 900 } });
+    page.setDefaultTimeout(Number(process.env.TEST_TIMEOUT ?? 300_000));
+    page.on('pageerror', (error) => console.error(error));
+    await page.addInitScript((values) => location.host && Object.assign(localStorage, values), stored);
+    const actions = plainActions(page);
+
+    async function wait(name, ...steps) {
+      await page.waitForTimeout(AFTERMATH_MILLISECONDS);
+      await browser.startTracing(page, { categories: profiles ? PROFILE : TASKS });
+      const started = performance.now();
+      for (const step of [...steps, actions.frame]) await step();
+      const ms = performance.now() - started;
+      await page.waitForTimeout(AFTERMATH_MILLISECONDS);
+      const trace = await browser.stopTracing();
+      const task = longestTask(JSON.parse(trace));
+      record(name, { ms, task });
+      if (task > worst.task) worst = { task, name: `${scene}: ${name}` };
+      if (!profiles) return;
+      mkdirSync(profiles, { recursive: true });
+      writeFileSync(join(profiles, `${`${scene} ${name}`.replaceAll(/\W+/g, '-')}.json`), trace);
+    }
+
+    return {
+      ...actions,
+      page,
+      wait,
+      record,
+      go: (hash = '') => page.goto(server.resolvedUrls.local[0] + hash, { waitUntil: 'commit' }),
+      openFiles: (paths) => page.locator('header input[type=file]').setInputFiles(paths),
+    };
+  }
+
+  return {
+    visit,
+    leave: () => Promise.all(browser.contexts().map((context) => context.close())),
+    worst: () => `${Math.round(worst.task)} ms, ${worst.name}`,
+    close: () => browser.close(),
+  };
+}
