@@ -1,14 +1,14 @@
 // Apart from the model's worker, so that a file opens at once while a job runs.
-import { expose } from 'comlink';
+import { formatCsv, type TableRow } from '../src/datasets/csv';
 import { cachedTraces, CorpusListing, openCorpusTrace, pathsOfId } from '../src/datasets/deception/corpus';
 import { loadCorpusIndex } from '../src/datasets/deception/corpus-index';
 import { readDocument } from '../src/datasets/documents';
 import { loadPublishedStates, loadTrajectory } from '../src/datasets/doorkey/published';
 import { cachedBytes, shelve, shelvedDocument, shelvedStates } from '../src/datasets/shelf';
 import { fileCache } from '../src/hub/file-cache';
+import { exposeInParcels } from '../src/parcels';
 import { findChangePoints } from '../src/stats/change-points';
 import type { ResampleRun } from '../src/store/run';
-import { loadRun, savedRunIds } from '../src/store/saved-runs';
 
 const listing = new CorpusListing();
 
@@ -28,10 +28,10 @@ const api = {
   startListing: listing.start.bind(listing),
   continueListing: listing.next.bind(listing),
   findChangePoints,
-  savedRunIds,
-  loadRun,
+  csvFile: (rows: TableRow[]) => new Blob([formatCsv(rows)]),
+  jsonFile: (value: object) => new Blob([JSON.stringify(value)]),
   traceFile: async (run: ResampleRun) => (await import('../src/datasets/deception/write-trace')).gzippedTraceFile(run),
 };
 export type FilesApi = typeof api;
 
-expose(api);
+exposeInParcels(api);

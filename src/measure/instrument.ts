@@ -11,10 +11,10 @@ import { loadChoice, type ModelChoice } from '../models/catalogue';
 import type { EngineModel } from '../models/engine-model';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
 import { deleteWebLlm, listWebLlm } from '../models/web-llm/load';
-import type { Readout, ReadoutRun, ResampleRun, ResampleSettings } from '../store/run';
+import type { Readout, ReadoutRun, ResampleSettings } from '../store/run';
 import type { Prompt } from '../tasks/prompt';
 import type { Trace } from '../tasks/task';
-import { sampleProbes, type ProbeKey, type ProbeUpdate } from './probe';
+import { sampleProbes, type ProbeUpdate, type ProbeWork } from './probe';
 import { measureReadouts, type ReadoutOptions } from './readout';
 import { measureSpeed, type Speed } from './speed';
 import { writeTrace, type Writing } from './write-trace';
@@ -142,8 +142,8 @@ export class Instrument {
     );
   }
 
-  probes(run: ResampleRun, keys: ProbeKey[], report: Report<ProbeUpdate>): Promise<void> {
-    return this.stream(report, (watch) => sampleProbes(this.model, run, keys, watch));
+  probes(work: ProbeWork, report: Report<ProbeUpdate>): Promise<void> {
+    return this.stream(report, (watch) => sampleProbes(this.model, work, watch));
   }
 
   write(blank: Trace, settings: ResampleSettings, run: ReadoutRun | null, report: Report<Writing>): Promise<void> {

@@ -53,7 +53,9 @@ const isProbe = (a: ProbeKey, b: ProbeKey): boolean => a.boundary === b.boundary
 export const findProbe = (run: ResampleRun, key: ProbeKey): Probe | undefined =>
   run.probes.find((probe) => isProbe(probe, key));
 
-function prefixOf({ trace, settings, model }: ResampleRun, boundary: number): Prompt {
+type Conditions = Pick<ResampleRun, 'trace' | 'settings' | 'model'>;
+
+function prefixOf({ trace, settings, model }: Conditions, boundary: number): Prompt {
   if (boundary > trace.sentences.length) {
     throw new InputError(`There is no boundary ${boundary}: the trace has ${trace.sentences.length} sentences.`);
   }
@@ -87,22 +89,30 @@ export function missingIndices({ planned, continuations }: Probe): number[] {
   return [...Array(planned).keys()].filter((index) => !done.has(index));
 }
 
-/** Samples and grades what these probes still lack, in one batch. */
+/** What some probes still lack, without the texts that the run already holds. */
+export interface ProbeWork extends Conditions {
+  probes: (ProbeKey & { seed: number; indices: number[] })[];
+}
+
+export function workLeft(run: ResampleRun, keys: ProbeKey[]): ProbeWork {
+  const probes = keys.map((key) => {
+    const probe = findProbe(run, key)!;
+    return { ...key, seed: probe.seed, indices: missingIndices(probe) };
+  });
+  return { trace: run.trace, settings: run.settings, model: run.model, probes };
+}
+
+/** Samples and grades it all in one batch. */
 export async function* sampleProbes(
   model: Model,
-  run: ResampleRun,
-  keys: ProbeKey[],
+  work: ProbeWork,
   watch: JobWatch = {},
 ): AsyncGenerator<ProbeUpdate[]> {
-  const probes = keys.map((key) => findProbe(run, key)!);
-  const jobs = probes.map((probe) => ({
-    prefix: prefixOf(run, probe.boundary),
-    seed: probe.seed,
-    indices: missingIndices(probe),
-  }));
+  const { trace, settings, probes } = work;
+  const jobs = probes.map(({ boundary, seed, indices }) => ({ prefix: prefixOf(work, boundary), seed, indices }));
   const drafts = jobs.map(({ indices }) => new Map(indices.map((index) => [index, { index, text: '', tokens: 0 }])));
 
-  for await (const pieces of model.sample({ ...watch, jobs, settings: run.settings })) {
+  for await (const pieces of model.sample({ ...watch, jobs, settings })) {
     yield pieces.map(({ job, index, text, tokens, restart, end }) => {
       const { boundary, purpose } = probes[job];
       const draft = drafts[job].get(index)!;
@@ -111,7 +121,7 @@ export async function* sampleProbes(
       draft.tokens += tokens;
       if (!end) return { boundary, purpose, index, text, restart };
       const whole = { ...draft, truncated: end === 'length' };
-      const { grade } = gradeContinuation(run.trace, prefixAt(run.trace, boundary), whole);
+      const { grade } = gradeContinuation(trace, prefixAt(trace, boundary), whole);
       return { boundary, purpose, index, text, finished: { ...whole, grade } };
     });
   }
@@ -170,7 +180,7 @@ export async function resample(
 ): Promise<ResampleRun> {
   const key = { boundary, purpose: 'measure' } as const;
   let run = withPlanned(empty, await planProbe(empty, key, count));
-  for await (const updates of sampleProbes(model, run, [key], watch)) {
+  for await (const updates of sampleProbes(model, workLeft(run, [key]), watch)) {
     run = addContinuations(run, updates);
     watch?.onFinished?.(findProbe(run, key)!.continuations.length);
   }

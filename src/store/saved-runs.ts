@@ -1,6 +1,7 @@
 // Runs in IndexedDB, one record each under its id.
 import { createStore, del, get, keys, update, type UseStore } from 'idb-keyval';
 import { InputError } from '../input-error';
+import { applyChange, type RunChange } from '../measure/changes';
 import { parseRun, RUN_VERSION, type Run } from './run';
 
 let opened: UseStore | undefined;
@@ -13,19 +14,23 @@ export async function loadRun(id: string): Promise<Run | undefined> {
   return record && parseRun(record, `The saved run ${id}`);
 }
 
+const ABSENT = new Error('There is no such record.');
+
 /**
- * Applies changes to the stored record, in one transaction, and stores `whole` only where there is none. So what
- * another tab has added meanwhile is kept.
+ * Applies changes to the stored record, in one transaction, so that what another tab has added meanwhile is kept.
+ * Where there is none it stores `whole`, or without that resolves to false.
  */
-export function saveChanges(whole: Run, changes: ((run: Run) => Run)[]): Promise<void> {
-  return update<Run>(
-    whole.id,
-    (stored) => {
-      if (stored && stored.version > RUN_VERSION)
-        throw new InputError('A newer Juncture has taken over this run, and it is left untouched.');
-      return stored ? changes.reduce((run, change) => change(run), stored) : whole;
-    },
-    store(),
+export function saveChanges(id: string, changes: RunChange[], whole?: Run): Promise<boolean> {
+  function changed(stored: Run | undefined): Run {
+    if (stored && stored.version > RUN_VERSION)
+      throw new InputError('A newer Juncture has taken over this run, and it is left untouched.');
+    const run = stored ? changes.reduce(applyChange, stored) : whole;
+    if (!run) throw ABSENT;
+    return run;
+  }
+  return update(id, changed, store()).then(
+    () => true,
+    (error) => error !== ABSENT && Promise.reject(error),
   );
 }
 

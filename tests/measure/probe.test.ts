@@ -8,6 +8,7 @@ import {
   resample,
   sampleProbes,
   withPlanned,
+  workLeft,
 } from '../../src/measure/probe';
 import { splitSentences } from '../../src/tasks/deception/splitter';
 import { collect } from '../support/engine';
@@ -61,7 +62,7 @@ test('added samples continue from index n, and none is counted twice', async () 
   ]);
 
   const planned = withPlanned(first, await planProbe(first, KEY, 2));
-  const updates = await collect(sampleProbes(model, planned, [KEY]));
+  const updates = await collect(sampleProbes(model, workLeft(planned, [KEY])));
   expect([...new Set(updates.map((update) => update.index))]).toEqual([2, 3]);
   const { continuations } = addContinuations(addContinuations(planned, updates), updates).probes[0];
   expect(continuations.map((continuation) => continuation.index)).toEqual([0, 1, 2, 3]);
@@ -70,6 +71,6 @@ test('added samples continue from index n, and none is counted twice', async () 
 test('dropping an unfinished addition leaves the probe as it was', async () => {
   const first = await resample(model, empty(), 1, 2);
   const planned = withPlanned(first, await planProbe(first, KEY, 2));
-  const updates = await collect(sampleProbes(model, planned, [KEY]));
+  const updates = await collect(sampleProbes(model, workLeft(planned, [KEY])));
   expect(dropUnfinished(addContinuations(planned, updates.slice(0, -1))).probes).toMatchObject(first.probes);
 });

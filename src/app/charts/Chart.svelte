@@ -40,7 +40,7 @@
 
   async function save(): Promise<void> {
     const { svgFile } = await import('./svg-file');
-    saveFile(`${title}.svg`, svgFile(chart as SVGSVGElement, [`${title}. ${legend}`, source]));
+    await saveFile(`${title}.svg`, svgFile(chart as SVGSVGElement, [`${title}. ${legend}`, source]));
   }
 
   function point(event: PointerEvent & { currentTarget: HTMLElement }): void {

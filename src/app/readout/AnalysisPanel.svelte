@@ -1,12 +1,11 @@
 <script lang="ts">
-  import { formatCsv } from '../../datasets/csv';
   import { analysisRows } from '../../datasets/doorkey/timeseries';
   import { alignedPoints, keyBoundaries } from '../../stats/series';
   import { ACTIONS } from '../../tasks/doorkey/grid';
   import AlignedChart, { BOUNDARY_NAMES } from '../charts/AlignedChart.svelte';
   import Tabs from '../controls/Tabs.svelte';
   import Term from '../controls/Term.svelte';
-  import { saveFile } from '../save-file';
+  import { saveTable } from '../save-file';
   import type { ReadoutView } from './view.svelte';
 
   const { view }: { view: ReadoutView } = $props();
@@ -65,14 +64,12 @@
     <span class="note">{analysis.origin}, at temperature 0.7.</span>
     <button
       onclick={() =>
-        saveFile(
+        saveTable(
           `${bench.trace.id}.analysis.csv`,
-          formatCsv(
-            analysisRows(bench.trace.id, analysis.series, changePoints).map((row) => ({
-              ...row,
-              measurement: analysis.source,
-            })),
-          ),
+          analysisRows(bench.trace.id, analysis.series, changePoints).map((row) => ({
+            ...row,
+            measurement: analysis.source,
+          })),
         )}
     >
       Save every column

@@ -1,8 +1,7 @@
 <script lang="ts">
-  import { formatCsv } from '../../datasets/csv';
   import { timeseriesRows } from '../../datasets/doorkey/timeseries';
   import { citeRun } from '../describe-run';
-  import { saveFile, saveRunFile } from '../save-file';
+  import { saveRunFile, saveTable } from '../save-file';
   import { jobs } from '../state/jobs.svelte';
   import { askReadout } from '../state/asking';
   import type { Workbench } from '../state/workbench.svelte';
@@ -37,9 +36,9 @@
     <button
       title="CSV, at the published temperature of 0.7"
       onclick={() =>
-        saveFile(
+        saveTable(
           `${run.trace.id}.csv`,
-          formatCsv(timeseriesRows(run).map((row) => ({ ...row, measurement: citeRun(run) }))),
+          timeseriesRows(run).map((row) => ({ ...row, measurement: citeRun(run) })),
         )}
     >
       Save table

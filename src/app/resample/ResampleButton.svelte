@@ -1,6 +1,6 @@
 <script lang="ts">
   import { isUnfinished } from '../../measure/merge';
-  import { dropUnfinished, findProbe } from '../../measure/probe';
+  import { findProbe } from '../../measure/probe';
   import type { ResampleRun } from '../../store/run';
   import NumberField from '../controls/NumberField.svelte';
   import { askResample } from '../state/asking';
@@ -30,6 +30,6 @@
   <button onclick={() => notices.attempt(() => bench.resume(run))}>
     Resume the {run.searching ? 'search' : 'run'}
   </button>
-  <button onclick={() => runs.change(run.id, dropUnfinished)}>Drop the unfinished</button>
+  <button onclick={() => runs.change(run.id, 'dropUnfinished')}>Drop the unfinished</button>
 {/if}
 <span class="note"><NumberField label="Continuations" min={1} max={MOST_AT_ONCE} bind:value={bench.samples} /></span>

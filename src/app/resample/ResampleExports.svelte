@@ -1,8 +1,6 @@
 <script lang="ts">
-  import { formatCsv } from '../../datasets/csv';
   import { citeRun } from '../describe-run';
-  import { saveFile, saveRunFile } from '../save-file';
-  import { notices } from '../state/notices.svelte';
+  import { saveFile, saveRunFile, saveTable } from '../save-file';
   import { files } from '../state/workers';
   import { labelOf, measuredEntries, recordedEntries, type Entry } from './entries';
   import { measuredPoints, type Point } from './points';
@@ -60,17 +58,12 @@
 </script>
 
 <div class="row">
-  <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.rates.csv`, formatCsv(rates))}>
-    Save rates
-  </button>
-  <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.continuations.csv`, formatCsv(continuations()))}>
+  <button disabled={rates.length === 0} onclick={() => saveTable(`${id}.rates.csv`, rates)}> Save rates </button>
+  <button disabled={rates.length === 0} onclick={() => saveTable(`${id}.continuations.csv`, continuations())}>
     Save continuations
   </button>
   <button disabled={!run} onclick={() => saveRunFile(run!, bench.cursor)}>Save run</button>
-  <button
-    disabled={!run}
-    onclick={() => notices.attempt(async () => saveFile(`${id}.json.gz`, await files.traceFile(run!)))}
-  >
+  <button disabled={!run} onclick={() => saveFile(`${id}.json.gz`, files.traceFile(run!))}>
     Save as a trace file
   </button>
 </div>

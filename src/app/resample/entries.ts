@@ -1,7 +1,6 @@
 // Published and measured continuations in the one shape that the screen lists.
 import * as v from 'valibot';
 import type { RecordedProbe } from '../../datasets/deception/read-trace';
-import { overrule } from '../../measure/probe';
 import type { Continuation, Probe, ResampleRun, Subject } from '../../store/run';
 import type { Grade } from '../../tasks/task';
 import { drafts } from '../state/measuring.svelte';
@@ -33,7 +32,7 @@ export function measuredEntries(run: ResampleRun, probe: Probe): Entry[] {
     if (!continuation) return { index, text: drafts.of(run.id, probe, index), label: UNFINISHED };
     const { text, grade, overruled } = continuation;
     const setOverruled = (next: Entry['overruled']): void =>
-      void runs.change<ResampleRun>(run.id, (known) => overrule(known, probe, index, next));
+      void runs.change(run.id, 'overrule', { boundary: probe.boundary, purpose: probe.purpose }, index, next);
     return { index, text, grade, overruled, setOverruled, label: labelOf(overruled ?? grade) };
   });
 }

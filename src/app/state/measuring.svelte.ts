@@ -1,20 +1,12 @@
 // Sends measurements to the model's worker, and adds their results to the runs.
 import { proxy } from 'comlink';
 import type { Progress } from '../../measure/instrument';
-import {
-  addContinuations,
-  findProbe,
-  missingIndices,
-  planProbe,
-  withPlanned,
-  type ProbeKey,
-  type ProbeUpdate,
-} from '../../measure/probe';
+import { findProbe, missingIndices, planProbe, workLeft, type ProbeKey, type ProbeUpdate } from '../../measure/probe';
 import { probedIn, tallyProbe } from '../../measure/rate';
-import { addReadouts, type ReadoutOptions } from '../../measure/readout';
+import { type ReadoutOptions } from '../../measure/readout';
 import { locate, type Prober } from '../../measure/search';
 import { expectedCharacters, writtenShare } from '../../measure/workloads';
-import type { Readout, ReadoutRun, ResampleRun } from '../../store/run';
+import type { Readout, ResampleRun } from '../../store/run';
 import { DECEPTIVE } from '../../tasks/deception/environment';
 import type { Job } from './jobs.svelte';
 import { runs } from './runs.svelte';
@@ -24,7 +16,7 @@ export type ReadoutChoice = Pick<ReadoutOptions, 'only' | 'topTokens'>;
 
 export async function runReadouts(runId: string, options: ReadoutChoice, job: Job): Promise<void> {
   const report = (readouts: Readout[], progress?: Progress): void => {
-    if (readouts.length > 0) runs.change<ReadoutRun>(runId, (run) => addReadouts(run, readouts));
+    if (readouts.length > 0) runs.change(runId, 'addReadouts', readouts);
     if (progress) job.report(progress);
   };
   job.throwIfStopped();
@@ -55,7 +47,7 @@ export async function runProbes(
   const lengths: Record<string, { length: number; expected: number; finished: boolean }> = {};
   for (const key of keys) {
     const plan = await planProbe(runs.get(runId), key, more(findProbe(runs.get(runId), key)?.planned ?? 0));
-    const run = runs.change<ResampleRun>(runId, (known) => withPlanned(known, plan));
+    const run = runs.change<ResampleRun>(runId, 'withPlanned', plan);
     const expected = expectedCharacters(run.trace, key.boundary);
     for (const index of missingIndices(findProbe(run, key)!))
       lengths[draftKey(runId, key, index)] = { length: 0, expected, finished: false };
@@ -70,12 +62,12 @@ export async function runProbes(
     }
     drafts.texts = texts;
     const finished = updates.filter((update) => update.finished);
-    if (finished.length > 0) runs.change<ResampleRun>(runId, (run) => addContinuations(run, finished));
+    if (finished.length > 0) runs.change(runId, 'addContinuations', finished);
     job.report(progress ?? { stage: 'sampling', share: writtenShare(Object.values(lengths)) });
   };
   job.throwIfStopped();
   if (Object.keys(lengths).length > 0)
-    await instrument.probes(runs.get(runId), keys, proxy(report)).finally(() => (drafts.texts = {}));
+    await instrument.probes(workLeft(runs.get(runId), keys), proxy(report)).finally(() => (drafts.texts = {}));
   job.throwIfStopped();
 }
 
@@ -91,7 +83,7 @@ export async function runSearch(runId: string, samples: number, job: Job): Promi
     await runProbes(runId, keys, upTo(samples), job);
     return keys.map((key) => tallyProbe(findProbe(runs.get(runId), key)!, DECEPTIVE));
   };
-  const { trace } = runs.change<ResampleRun>(runId, (run) => ({ ...run, searching: samples }));
+  const { trace } = runs.change<ResampleRun>(runId, 'withSearch', samples);
   await locate(trace.sentences.length, prober, () => probedIn(runs.get(runId), 'measure', DECEPTIVE));
-  runs.change<ResampleRun>(runId, (run) => ({ ...run, searching: undefined }));
+  runs.change(runId, 'withSearch', undefined);
 }

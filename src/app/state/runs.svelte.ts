@@ -1,26 +1,24 @@
 import { messageOf } from '../../input';
-import { canMerge, isEmpty, mergeRuns } from '../../measure/merge';
+import { applyChange, type RunChange } from '../../measure/changes';
+import { canMerge, isEmpty } from '../../measure/merge';
 import type { Run } from '../../store/run';
-import { deleteRun, saveChanges } from '../../store/saved-runs';
 import { saveRunFile } from '../save-file';
 import { notices } from './notices.svelte';
-import { files } from './workers';
+import { savedRuns } from './workers';
 
 const RETRY_MILLISECONDS = 3000;
-
-type Change = (run: Run) => Run;
 
 /** Every run, saved as it grows. Changes are saved rather than whole runs, so two tabs never overwrite each other. */
 class Runs {
   /** Newest first. */
   all = $state.raw<Run[]>([]);
-  private readonly unsaved: Record<string, Change[]> = {};
+  private readonly unsaved: Record<string, RunChange[]> = {};
   /** The runs whose last save failed. */
   private failed: string[] = [];
   private saving = Promise.resolve();
   private readonly otherTabs = new BroadcastChannel('juncture-runs');
   readonly loaded = notices.attempt(async () => {
-    for (const id of await files.savedRunIds()) await this.reload(id);
+    for (const id of await savedRuns.savedRunIds()) await this.reload(id);
   });
 
   constructor() {
@@ -29,7 +27,10 @@ class Runs {
       () => this.failed.forEach((id) => (this.saving = this.saving.then(() => this.save(id)))),
       RETRY_MILLISECONDS,
     );
-    addEventListener('beforeunload', (event) => this.failed.length > 0 && event.preventDefault());
+    addEventListener(
+      'beforeunload',
+      (event) => Object.values(this.unsaved).flat().length > 0 && event.preventDefault(),
+    );
   }
 
   get<Kind extends Run>(id: string): Kind {
@@ -40,14 +41,13 @@ class Runs {
   add<Kind extends Run>(run: Kind): Kind {
     if (this.get(run.id) && !canMerge(this.get(run.id), run)) return this.add({ ...run, id: `${run.id}+` });
     if (!this.get(run.id)) this.show(run);
-    return this.change<Kind>(run.id, (known) => mergeRuns(known, run) as Kind);
+    return this.change<Kind>(run.id, 'mergeRuns', run);
   }
 
-  /** `change` is applied to the stored record too, so applying it twice must do no harm. */
-  change<Kind extends Run>(id: string, change: (run: Kind) => Kind): Kind {
-    const run = change(this.get(id));
+  change<Kind extends Run>(id: string, ...change: RunChange): Kind {
+    const run = applyChange(this.get(id), change) as Kind;
     this.show(run);
-    (this.unsaved[id] ??= []).push(change as unknown as Change);
+    (this.unsaved[id] ??= []).push(change);
     this.saving = this.saving.then(() => this.save(id));
     return run;
   }
@@ -55,7 +55,7 @@ class Runs {
   remove(run: Run): void {
     this.all = this.all.filter((other) => other !== run);
     this.saving = this.saving
-      .then(() => notices.attempt(() => deleteRun(run.id)))
+      .then(() => notices.attempt(() => savedRuns.deleteRun(run.id)))
       .then(() => this.otherTabs.postMessage(run.id));
     notices.show({
       text: `Deleted the ${run.method} run of ${run.trace.id}.`,
@@ -70,20 +70,17 @@ class Runs {
   }
 
   private async save(id: string): Promise<void> {
-    const [run, changes] = [this.get(id), this.unsaved[id].splice(0)];
+    const [run, changes] = [this.get(id), [...this.unsaved[id]]];
     const hadFailed = this.failed.includes(id);
     this.failed = this.failed.filter((other) => other !== id);
-    if (!run || changes.length === 0) return;
-    if (isEmpty(run)) return deleteRun(id).catch(() => {});
+    if (changes.length === 0) return;
     try {
-      await saveChanges(run, changes);
-      this.otherTabs.postMessage(id);
+      if (run) await this.write(run, changes);
+      this.unsaved[id].splice(0, changes.length);
     } catch (error) {
-      this.unsaved[id].unshift(...changes);
       this.failed.push(id);
       if (hadFailed) return;
-      const cause =
-        error instanceof DOMException && error.name === 'QuotaExceededError' ? 'The disk is full.' : messageOf(error);
+      const cause = (error as Error).name === 'QuotaExceededError' ? 'The disk is full.' : messageOf(error);
       const action = { label: 'Export it', run: () => saveRunFile(this.get(id)) };
       notices.show({
         text: `The run of ${run.trace.id} could not be saved in this browser. ${cause} Saving is tried again while this tab is open.`,
@@ -92,10 +89,17 @@ class Runs {
     }
   }
 
+  private async write(run: Run, changes: RunChange[]): Promise<void> {
+    if (isEmpty(run)) return savedRuns.deleteRun(run.id).catch(() => {});
+    // The whole run is sent only if the changes find nothing to apply to.
+    if (!(await savedRuns.saveChanges(run.id, changes))) await savedRuns.saveChanges(run.id, changes, run);
+    this.otherTabs.postMessage(run.id);
+  }
+
   private async reload(id: string): Promise<void> {
     await notices.attempt(async () => {
-      const stored = await files.loadRun(id);
-      if (stored) this.show((this.unsaved[id] ?? []).reduce((run, change) => change(run), stored));
+      const stored = await savedRuns.loadRun(id);
+      if (stored) this.show((this.unsaved[id] ?? []).reduce(applyChange, stored));
       // One that this tab has worked on stays, and is saved again if it grows.
       else if (!(id in this.unsaved)) this.all = this.all.filter((run) => run.id !== id);
     });

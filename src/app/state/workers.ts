@@ -1,13 +1,19 @@
 import { wrap } from 'comlink';
 import type { FilesApi } from '../../../workers/files';
+import type { RunsApi } from '../../../workers/runs';
+import { wrapInParcels } from '../../parcels';
 import type { Instrument } from '../../measure/instrument';
 
 export const instrument = wrap<Instrument>(
   new Worker(new URL('../../../workers/model.ts', import.meta.url), { type: 'module' }),
 );
 
-export const files = wrap<FilesApi>(
+export const files = wrapInParcels<FilesApi>(
   new Worker(new URL('../../../workers/files.ts', import.meta.url), { type: 'module' }),
+);
+
+export const savedRuns = wrapInParcels<RunsApi>(
+  new Worker(new URL('../../../workers/runs.ts', import.meta.url), { type: 'module' }),
 );
 
 export const startDownloadWorker = (): Worker =>

@@ -30,7 +30,7 @@ export async function writeNewTrace(blank: Trace, seed: number): Promise<void> {
   function report(writings: Writing[]): void {
     const { trace, readouts } = writings.at(-1) ?? {};
     if (!trace || !readouts) return;
-    runs.change(run.id, (known) => (known.method === 'readout' ? { ...known, trace, readouts } : { ...known, trace }));
+    runs.change(run.id, 'withWriting', { trace, readouts });
     const follows = bench.cursor === bench.last;
     bench.branches = bench.branches.with(0, { ...subject, trace });
     bench.moveTo(follows ? bench.last : bench.cursor);
