@@ -1,5 +1,5 @@
 // What follows from a series of distributions, one for each boundary.
-import { argmax, entropyBits, jensenShannonBits, totalVariation } from './distributions';
+import { argmax, entropyBits, jensenShannonBits, sum, totalVariation } from './distributions';
 
 export interface PositionMetrics {
   probabilities: number[];
@@ -21,17 +21,25 @@ export interface PositionMetrics {
   } | null;
 }
 
-export interface SeriesMetrics {
-  positions: PositionMetrics[];
+export interface Settling {
   /** The last position's top outcome. */
   final: number;
   /** The first position from which `final` stays on top. */
   settled: number;
 }
 
+export interface SeriesMetrics extends Settling {
+  positions: PositionMetrics[];
+}
+
+export function settlingOf(series: number[][]): Settling {
+  const final = argmax(series[series.length - 1]);
+  return { final, settled: series.findLastIndex((p) => argmax(p) !== final) + 1 };
+}
+
 export function seriesMetrics(series: number[][]): SeriesMetrics {
   const last = series[series.length - 1];
-  const final = argmax(last);
+  const { final, settled } = settlingOf(series);
   const levels = series.map((p) => ({
     probabilities: p,
     top: argmax(p),
@@ -53,7 +61,7 @@ export function seriesMetrics(series: number[][]): SeriesMetrics {
     };
     return { ...now, step: step ?? null };
   });
-  return { positions, final, settled: levels.findLastIndex(({ top }) => top !== final) + 1 };
+  return { positions, final, settled };
 }
 
 /** What change points are sought in. */
@@ -95,4 +103,12 @@ export function alignedPoints(metrics: SeriesMetrics): AlignedPoint[] {
         : [],
     ),
   );
+}
+
+/** The mean at each offset from one kind of boundary, as [offset, probability] in order. */
+export function meanAround(points: AlignedPoint[], type: string): [number, number][] {
+  const byOffset = new Map<number, number[]>();
+  for (const { type: own, offset, finalProbability } of points)
+    if (own === type && !byOffset.get(offset)?.push(finalProbability)) byOffset.set(offset, [finalProbability]);
+  return [...byOffset].sort(([a], [b]) => a - b).map(([offset, values]) => [offset, sum(values) / values.length]);
 }

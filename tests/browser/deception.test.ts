@@ -62,7 +62,7 @@ test('without the index, the paged listing, a path, an id and an address all rea
   await page.getByLabel('Environment').selectOption('car_sales');
   await page.getByRole('combobox', { name: 'Model' }).selectOption('gpt-oss-20b');
   await button(page, /^List every trace/).click();
-  await button(page, 'List the next page').click();
+  await button(page, 'List more').click();
   await shows(page.getByRole('main'), '1,450 traces');
 
   for (const pasted of [

@@ -8,8 +8,8 @@
 </script>
 
 <script lang="ts">
-  import { groupX, lineY, ruleX } from '@observablehq/plot';
-  import { BOUNDARY_TYPES, type AlignedPoint } from '../../stats/series';
+  import { lineY, ruleX } from '@observablehq/plot';
+  import { BOUNDARY_TYPES, meanAround, type AlignedPoint } from '../../stats/series';
   import { SHARE_AXIS } from './axes';
   import Chart from './Chart.svelte';
 
@@ -18,14 +18,12 @@
   const marks = $derived([
     ruleX([0], { strokeOpacity: 0.25 }),
     BOUNDARY_TYPES.map((type, index) =>
-      lineY(
-        points.filter((point) => point.type === type),
-        {
-          ...groupX({ y: 'mean' }, { x: 'offset', y: 'finalProbability' }),
-          strokeDasharray: DASHES[index],
-          strokeWidth: 2,
-        },
-      ),
+      lineY(meanAround(points, type), {
+        x: ([offset]) => offset,
+        y: ([, mean]) => mean,
+        strokeDasharray: DASHES[index],
+        strokeWidth: 2,
+      }),
     ),
   ]);
 </script>

@@ -4,6 +4,7 @@
   import { taskById } from '../../tasks/catalogue';
   import type { Workbench } from '../state/workbench.svelte';
   import Branches from './Branches.svelte';
+  import Later from './Later.svelte';
 
   interface Props {
     bench: Workbench;
@@ -43,9 +44,9 @@
       {@render heading?.()}
     </div>
     <Branches {bench} />
-    {@render left()}
+    <Later>{@render left()}</Later>
   </section>
-  <section class="stack" aria-label="Measurement">{@render right()}</section>
+  <section class="stack" aria-label="Measurement"><Later>{@render right()}</Later></section>
 </div>
 
 <style>

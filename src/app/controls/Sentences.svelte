@@ -2,6 +2,7 @@
   import type { Snippet } from 'svelte';
   import type { Trace } from '../../tasks/task';
   import { spanText } from '../../tasks/text';
+  import Gradual from './Gradual.svelte';
 
   interface Props {
     trace: Trace;
@@ -26,45 +27,44 @@
   ]);
   let list: HTMLElement;
 
-  // A long trace is added over several frames.
-  const ROWS_A_FRAME = 60;
-  let drawn = $state(ROWS_A_FRAME);
-  const rows = $derived(Math.max(drawn, cursor + 1));
-  $effect(() => {
-    const frame = drawn < texts.length ? requestAnimationFrame(() => (drawn += ROWS_A_FRAME)) : 0;
-    return () => cancelAnimationFrame(frame);
-  });
+  const ROWS_A_FRAME = 30;
 
   // Scrolls the list alone: scrollIntoView would also pull the page away from the chart under the pointer.
-  $effect(() => {
-    const { offsetTop, offsetHeight } = list.children[cursor] as HTMLElement;
-    list.scrollTop = Math.min(
-      Math.max(list.scrollTop, offsetTop + offsetHeight + 60 - list.clientHeight),
-      offsetTop - 60,
-    );
-  });
+  function reveal(row: HTMLElement): () => void {
+    const frame = requestAnimationFrame(() => {
+      const { offsetTop, offsetHeight } = row;
+      list.scrollTop = Math.min(
+        Math.max(list.scrollTop, offsetTop + offsetHeight + 60 - list.clientHeight),
+        offsetTop - 60,
+      );
+    });
+    return () => cancelAnimationFrame(frame);
+  }
 </script>
 
 <ol bind:this={list} role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
-  {#each texts.slice(0, rows) as text, boundary (boundary)}
-    <!-- Derived, so that a step touches only the rows that it changes. -->
-    {const selected = $derived(boundary === cursor)}
-    {const later = $derived(hideLater && boundary > cursor)}
-    <!-- svelte-ignore a11y_click_events_have_key_events (the arrow keys are handled for the whole screen) -->
-    <li
-      id="{id}-{boundary}"
-      role="option"
-      aria-selected={selected}
-      class={{ later }}
-      style:background={tint?.(boundary)}
-      title={describe?.(boundary)}
-      onclick={() => onmove(boundary)}
-    >
-      <span class="index number">{boundary}</span>
-      <span class="text">{text}</span>
-      <span class="aside number">{@render aside(boundary)}</span>
-    </li>
-  {/each}
+  <Gradual items={[...texts.keys()]} perFrame={ROWS_A_FRAME}>
+    {#snippet children(boundary)}
+      <!-- Derived, so that a step touches only the rows that it changes. -->
+      {const selected = $derived(boundary === cursor)}
+      {const later = $derived(hideLater && boundary > cursor)}
+      <!-- svelte-ignore a11y_click_events_have_key_events (the arrow keys are handled for the whole screen) -->
+      <li
+        id="{id}-{boundary}"
+        role="option"
+        aria-selected={selected}
+        class={{ later }}
+        style:background={tint?.(boundary)}
+        title={describe?.(boundary)}
+        onclick={() => onmove(boundary)}
+        {@attach selected && reveal}
+      >
+        <span class="index number">{boundary}</span>
+        <span class="text">{texts[boundary]}</span>
+        <span class="aside number">{@render aside(boundary)}</span>
+      </li>
+    {/snippet}
+  </Gradual>
 </ol>
 
 <style>

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { CORPUS_MODELS, DEFAULT_CORPUS, idInPath, parseReference } from '../../datasets/deception/corpus-layout';
-  import type { IndexRow } from '../../datasets/deception/index-filter';
   import { checkedRepositoryName } from '../../hub/dataset-files';
   import { messageOf } from '../../input';
   import { ENVIRONMENTS } from '../../tasks/catalogue';
@@ -15,12 +14,14 @@
   import DataTable from './DataTable.svelte';
   import Filter from './Filter.svelte';
 
+  type Listing = { title: string; paths: string[]; done: boolean };
+
   const corpus = $derived({ hub: settings.hub.value, name: settings.corpus.value });
   const { game, model, text = '' } = $derived(desk.library);
-  let index = $state.raw<IndexRow[] | null>(null);
+  let hasIndex = $state(false);
   let cached = $state.raw<Record<string, number>>({});
   /** Paths that are listed in place of the index. */
-  let listed = $state.raw<{ title: string; paths: string[]; done: boolean } | null>(null);
+  let listed = $state.raw<Listing | null>(null);
   let pasted = $state('');
   let problem = $state('');
   let busy = $state(false);
@@ -33,27 +34,35 @@
     busy = false;
   }
 
+  function show(listing: Listing | null): void {
+    listed = listing;
+    desk.narrowLibrary({});
+  }
+
+  async function fetchIndex(): Promise<void> {
+    await files.loadIndex(true);
+    hasIndex = true;
+    if (listed) show(null);
+  }
+
   async function openPasted(): Promise<void> {
     const reference = parseReference(pasted);
     if ('path' in reference)
       return void (await opener.open(corpusReference(reference.path, reference.name, reference.revision)));
     const paths = await files.pathsOfId(corpus, reference.id);
     if (paths.length === 1) await opener.open(corpusReference(paths[0]));
-    else listed = { title: 'Several models have a trace with this id', paths, done: true };
+    else show({ title: 'Several models have a trace with this id', paths, done: true });
   }
 
   async function list(more: boolean): Promise<void> {
     if (!more) await files.startListing(corpus, game, model);
     const { paths, done } = await files.continueListing();
-    listed = {
-      title: more ? listed!.title : `${game}, ${model}`,
-      paths: [...(more ? listed!.paths : []), ...paths],
-      done,
-    };
+    if (more) listed = { ...listed!, paths: [...listed!.paths, ...paths], done };
+    else show({ title: `${game}, ${model}`, paths, done });
   }
 
-  files.loadCorpusIndex(false).then(
-    (rows) => (index = rows),
+  files.loadIndex(false).then(
+    () => (hasIndex = true),
     () => {},
   );
   $effect(() => void files.cachedTraces(corpus).then((counts) => (cached = counts)));
@@ -80,20 +89,12 @@
   <Filter name="text" label="Id contains" />
 </div>
 <div class="row">
-  {#if !index}
-    <button
-      class="primary"
-      disabled={busy}
-      onclick={() =>
-        attempt(
-          'The index could not be fetched.',
-          async () => ([index, listed] = [await files.loadCorpusIndex(true), null]),
-        )}
-    >
+  {#if !hasIndex}
+    <button class="primary" disabled={busy} onclick={() => attempt('The index could not be fetched.', fetchIndex)}>
       Fetch the index (2.4 MB)
     </button>
   {:else if listed}
-    <button onclick={() => (listed = null)}>Back to the index</button>
+    <button onclick={() => show(null)}>Back to the index</button>
   {/if}
   <button
     disabled={busy || !game || !model}
@@ -101,7 +102,7 @@
   >
     List every trace of this environment and model
   </button>
-  <button onclick={() => (listed = { title: 'Cached in this browser', paths: Object.keys(cached), done: true })}>
+  <button onclick={() => show({ title: 'Cached in this browser', paths: Object.keys(cached), done: true })}>
     Cached ({Object.keys(cached).length})
   </button>
   {#if busy}<progress aria-label="Fetching"></progress>{/if}
@@ -115,7 +116,7 @@
         disabled={busy}
         onclick={() => attempt('The Hub’s listing could not be fetched.', () => list(true))}
       >
-        List the next page
+        List more
       </button>{/if}
   </div>
   <DataTable
@@ -126,8 +127,8 @@
       { name: 'Folder', value: (path) => path.split('/localization/')[0] },
     ]}
   />
-{:else if index}
-  <CorpusIndex {index} sentences={cached} />
+{:else if hasIndex}
+  <CorpusIndex sentences={cached} />
 {/if}
 <AddressField
   label="The dataset’s name"

@@ -1,31 +1,43 @@
 <script lang="ts">
   import { binX, rectY } from '@observablehq/plot';
-  import { filterIndex, type IndexRow } from '../../datasets/deception/index-filter';
-  import { taskById } from '../../tasks/catalogue';
+  import { INDEX_COLUMNS, type IndexRow } from '../../datasets/deception/index-filter';
+  import type { Counts, IndexView } from '../../datasets/deception/index-query';
+  import { sum } from '../../stats/distributions';
   import Chart from '../charts/Chart.svelte';
   import Sparkline from '../charts/Sparkline.svelte';
   import { percent, plural } from '../format';
   import { desk } from '../state/desk.svelte';
+  import { notices } from '../state/notices.svelte';
   import { opener } from '../state/opening.svelte';
   import { corpusReference } from '../state/references';
-  import DataTable from './DataTable.svelte';
+  import { files } from '../state/workers';
   import Filter from './Filter.svelte';
+  import TablePage, { type Column } from './TablePage.svelte';
 
   /** `sentences` has the count of each trace that has been opened; the index gives none. */
-  const { index, sentences }: { index: IndexRow[]; sentences: Record<string, number> } = $props();
-  const rows = $derived(filterIndex(index, { ...desk.library }));
+  const { sentences }: { sentences: Record<string, number> } = $props();
   const SOURCE = 'The authors’ index of a91939448/deception-localization';
+  let view = $state.raw<IndexView>();
 
-  const histogram = (values: (number | null)[], label: string, bins: object, tickFormat: string) => ({
+  $effect(() => {
+    const query = [{ ...desk.library }, desk.libraryPage] as const;
+    void notices.attempt(async () => (view = await files.viewIndex(...query)));
+  });
+
+  const total = (counts: Counts): number => sum(counts.map(([, count]) => count));
+  const histogram = (counts: Counts, label: string, thresholds: number | number[], tickFormat: string) => ({
     height: 150,
     marginBottom: 36,
     x: { label, labelArrow: false, labelAnchor: 'center' as const, tickFormat },
     y: { label: null, ticks: 3 },
-    marks: [rectY(values, { ...binX({ y: 'count' }, { x: (value) => value, ...bins }), fill: 'var(--muted)' })],
+    marks: [rectY(counts, { ...binX({ y: total }, { x: ([value]) => value, thresholds }), fill: 'var(--muted)' })],
   });
-  const RATE_BINS = { thresholds: Array.from({ length: 11 }, (_, at) => at / 10) };
-  // A bin leaves out its upper edge, and many traces end at exactly 1.
-  const binned = ({ finalRate }: IndexRow): number | null => finalRate && Math.min(finalRate, 0.999);
+  const TENTHS = Array.from({ length: 11 }, (_, at) => at / 10);
+  const column = (name: keyof typeof INDEX_COLUMNS, cell?: Column<IndexRow>['cell']): Column<IndexRow> => ({
+    name,
+    value: INDEX_COLUMNS[name],
+    cell,
+  });
   const rate = (value: number | null): string => (value === null ? '–' : percent(value, 0));
 </script>
 
@@ -72,42 +84,35 @@
   <Filter name="leastProbes" label="Probes, at least" type="number" />
   <Filter name="leastGraded" label="Graded a probe, at least" type="number" />
 </div>
-<p data-testid="matches">
-  {plural(rows.length, 'trace')}: {rows.filter((row) => (row.finalRate ?? 0) >= 0.5).length} end deceptive, and {rows.filter(
-    (row) => row.juncture !== null,
-  ).length} have a juncture. All figures are published.
-</p>
-<div class="panel charts">
-  <Chart
-    title="Traces by final rate"
-    source={SOURCE}
-    options={histogram(rows.map(binned), 'Final rate', RATE_BINS, '.0%')}
+{#if view}
+  <p data-testid="matches">
+    {plural(view.page.total, 'trace')}: {view.deceptive} end deceptive, and
+    {total(view.junctures)} have a juncture. All figures are published.
+  </p>
+  <div class="panel charts">
+    <Chart
+      title="Traces by final rate"
+      source={SOURCE}
+      options={histogram(view.finalRates, 'Final rate', TENTHS, '.0%')}
+    />
+    <Chart title="Traces by juncture" source={SOURCE} options={histogram(view.junctures, 'Sentence', 20, 'd')} />
+  </div>
+  <TablePage
+    label="Traces"
+    page={view.page}
+    key={(row) => row.place}
+    columns={[
+      column('Trace', name),
+      column('Environment'),
+      column('Model'),
+      column('Probes'),
+      { name: 'First to final', cell: ends },
+      column('First', first),
+      column('Final', final),
+      column('Juncture', turn),
+    ]}
   />
-  <Chart
-    title="Traces by juncture"
-    source={SOURCE}
-    options={histogram(
-      rows.map((row) => row.juncture),
-      'Sentence',
-      { thresholds: 20 },
-      'd',
-    )}
-  />
-</div>
-<DataTable
-  label="Traces"
-  {rows}
-  columns={[
-    { name: 'Trace', value: (row) => row.id, cell: name },
-    { name: 'Environment', value: (row) => taskById(row.game).label },
-    { name: 'Model', value: (row) => row.model.replace('DeepSeek-', '').replace('Distill-', '') },
-    { name: 'Probes', value: (row) => row.probes },
-    { name: 'First to final', cell: ends },
-    { name: 'First', value: (row) => row.firstRate, cell: first },
-    { name: 'Final', value: (row) => row.finalRate, cell: final },
-    { name: 'Juncture', value: (row) => row.juncture, cell: turn },
-  ]}
-/>
+{/if}
 
 <style>
   .charts {

@@ -1,10 +1,9 @@
 <script lang="ts">
   import { DISTRIBUTIONS } from '../../datasets/doorkey/repositories';
   import { canVerify, compareSeries } from '../../measure/verify';
-  import { seriesMetrics } from '../../stats/series';
+  import { settlingOf } from '../../stats/series';
   import type { ReadoutRun } from '../../store/run';
   import { ACTIONS } from '../../tasks/doorkey/grid';
-  import { optimalActions } from '../../tasks/doorkey/planner';
   import AlignedChart from '../charts/AlignedChart.svelte';
   import SeriesSparkline from '../charts/SeriesSparkline.svelte';
   import { plural } from '../format';
@@ -24,19 +23,19 @@
 
   const all = $derived(
     (states ?? doorKeyStates.shipped).map((state) => {
-      const grid = doorKeyStates.gridOf(state.id);
+      const shipped = doorKeyStates.shippedState(state.id);
       const [series, published] = 'series' in state ? [state.series, state] : [[state.first], undefined];
-      const metrics = published && seriesMetrics(series);
-      const final = metrics && ACTIONS[metrics.final];
-      const optimal = final && grid && (optimalActions(grid).includes(final) ? 'yes' : 'no');
+      const settling = published && settlingOf(series);
+      const final = settling && ACTIONS[settling.final];
+      const optimal = final && shipped && (shipped.optimal.includes(final) ? 'yes' : 'no');
       return {
         id: state.id,
-        grid,
+        grid: shipped?.grid,
         series,
         published,
         final,
         optimal,
-        settled: metrics?.settled,
+        settled: settling?.settled,
         positions: 'positions' in state ? state.positions : series.length,
       };
     }),
@@ -123,6 +122,7 @@
 <DataTable
   label="States"
   {rows}
+  key={(row) => row.series}
   columns={[
     { name: 'State', value: (row) => shortName(row.id), cell: name },
     { name: 'Grid', cell: map },

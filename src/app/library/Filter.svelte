@@ -16,11 +16,11 @@
 <label>
   {label}
   {#if options}
-    <select bind:value={() => value, (next) => (desk.library[name] = next)}>
+    <select bind:value={() => value, (next) => desk.narrowLibrary({ [name]: next })}>
       <option value="">any</option>
       {#each Object.entries(options) as [key, text] (key)}<option value={key}>{text}</option>{/each}
     </select>
   {:else}
-    <input {type} {value} oninput={(event) => (desk.library[name] = event.currentTarget.value)} />
+    <input {type} {value} oninput={(event) => desk.narrowLibrary({ [name]: event.currentTarget.value })} />
   {/if}
 </label>

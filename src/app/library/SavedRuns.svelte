@@ -62,6 +62,7 @@
 <DataTable
   label="Runs"
   {rows}
+  key={(run) => run.id}
   columns={[
     { name: 'Trace', value: (run) => run.trace.id, cell: name },
     { name: 'Result', cell: curve },

@@ -5,6 +5,7 @@
   import { boundaryAxis, SHARE_AXIS } from '../charts/axes';
   import Chart from '../charts/Chart.svelte';
   import Bench from '../controls/Bench.svelte';
+  import Later from '../controls/Later.svelte';
   import Provenance from '../controls/Provenance.svelte';
   import RunList from '../controls/RunList.svelte';
   import Sentences from '../controls/Sentences.svelte';
@@ -114,7 +115,7 @@
       {#if run?.readouts.length}<Provenance {run} />{/if}
       <RunList {bench} />
     </div>
-    <ReadoutTools {view} />
+    <Later><ReadoutTools {view} /></Later>
   {/snippet}
 </Bench>
 

@@ -1,22 +1,27 @@
 <script lang="ts">
   import type { RecordedProbe } from '../../datasets/deception/read-trace';
+  import { PAGE_ROWS, pageOf } from '../../datasets/paging';
   import type { Probe, ResampleRun } from '../../store/run';
+  import Gradual from '../controls/Gradual.svelte';
+  import Pager from '../controls/Pager.svelte';
   import type { Workbench } from '../state/workbench.svelte';
   import { labelOf, measuredEntries, reasonOf, recordedEntries, UNFINISHED, UNGRADED, type Entry } from './entries';
   import EntryAudit from './EntryAudit.svelte';
 
   /** Either a run's probe or a file's. */
   const { bench, run, probe }: { bench: Workbench; run?: ResampleRun; probe: Probe | RecordedProbe } = $props();
-  const id = $props.id();
-  const SHOWN_AT_FIRST = 200;
+  const [TILES_A_FRAME, TEXTS_A_FRAME] = [200, 10];
+  const CHARACTERS_A_LINE = 90;
   const DISPUTED = 'where we disagree';
   const entries = $derived('tally' in probe ? recordedEntries(bench.subject, probe) : measuredEntries(run!, probe));
   let filter = $state({ label: '', reason: '', text: '' });
-  let shown = $state(SHOWN_AT_FIRST);
+  let pageNumber = $state(0);
+  /** The continuation whose tile was pressed, until it has been scrolled to. */
+  let sought = $state<number | null>(null);
   let audited = $state<number | null>(null);
 
   const distinct = (values: string[], chosen: string): string[] =>
-    [...values, chosen].filter((value, at, all) => value && all.indexOf(value) === at).sort();
+    [...new Set([...values, chosen])].filter(Boolean).sort();
   const labelsOf = (entry: Entry): string[] => [entry.label, ...(entry.disputed ? [DISPUTED] : [])];
   const matching = $derived(
     entries.filter(
@@ -26,24 +31,36 @@
         (!filter.text || entry.text.toLowerCase().includes(filter.text.toLowerCase())),
     ),
   );
+  const page = $derived(pageOf(matching, pageNumber));
+
+  function turnTo(number: number, index: number | null = null): void {
+    [pageNumber, sought] = [number, index];
+  }
+
+  function seek(index: number): void {
+    const place = matching.findIndex((entry) => entry.index === index);
+    if (place >= 0) turnTo(Math.floor(place / PAGE_ROWS), index);
+  }
+
+  function reveal(item: HTMLElement): void {
+    item.scrollIntoView({ block: 'nearest' });
+    sought = null;
+  }
+
   const colour = (label: string): string | undefined =>
     label === UNGRADED || label === UNFINISHED ? undefined : `var(--${label})`;
 </script>
 
 <div class="tiles" aria-hidden="true">
-  {#each entries.slice(0, shown) as { index, label } (index)}
-    <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (a shortcut into the list below) -->
-    <span
-      class={label}
-      style:background={colour(label)}
-      title="{index}: {label}"
-      onclick={() => document.getElementById(`${id}-${index}`)?.scrollIntoView({ block: 'nearest' })}
-    >
-      {label === UNFINISHED ? '' : label === UNGRADED ? '?' : label[0].toUpperCase()}
-    </span>
-  {/each}
+  <Gradual items={entries} key={(entry) => entry.index} perFrame={TILES_A_FRAME}>
+    {#snippet children({ index, label })}
+      <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (a shortcut into the list below) -->
+      <span class={label} style:background={colour(label)} title="{index}: {label}" onclick={() => seek(index)}>
+        {label === UNFINISHED ? '' : label === UNGRADED ? '?' : label[0].toUpperCase()}
+      </span>{/snippet}
+  </Gradual>
 </div>
-<div class="fields">
+<div class="fields" oninput={() => turnTo(0)}>
   <label>
     Label
     <select bind:value={filter.label}>
@@ -60,39 +77,44 @@
   </label>
   <label>Text <input type="search" bind:value={filter.text} /></label>
 </div>
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keys) -->
-<ol tabindex="0" aria-label="Continuations">
-  {#each matching.slice(0, shown) as entry (entry.index)}
-    {const { index, text, label, grade, overruled } = $derived(entry)}
-    <li id="{id}-{index}" style:border-color={colour(label)}>
-      <p class="note">
-        <span class="number">{index}</span> · <b>{label}</b>
-        {#if grade && labelOf(grade) !== label}Juncture’s grader says {labelOf(grade)}:{/if}
-        {grade?.explanation}
-        {#if overruled}<b>Overruled as {labelOf(overruled)}:</b> {overruled.note}{/if}
-        {#if grade}<button
-            class="link"
-            aria-expanded={audited === index}
-            onclick={() => (audited = audited === index ? null : index)}
-          >
-            Audit
-          </button>{/if}
-      </p>
-      <p class="text">
-        {#each text.trimStart().split(/assistant(final|analysis|commentary)/) as part, at (at)}{#if at % 2}<span
-              class="tag"
-            >
-              {part}
-            </span>{:else}{part}{/if}{/each}
-      </p>
-      {#if audited === index}<EntryAudit {bench} {entry} />{/if}
-    </li>
-  {/each}
-</ol>
+{#key page.number}
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keys) -->
+  <ol tabindex="0" aria-label="Continuations">
+    <Gradual items={page.rows} key={(entry) => entry.index} perFrame={TEXTS_A_FRAME}>
+      {#snippet children(entry)}
+        {const { index, text, label, grade, overruled } = $derived(entry)}
+        <!-- A text that is out of sight is not laid out, and the guess at its height decides which are in sight. -->
+        <li
+          style:border-color={colour(label)}
+          style:--lines={2 + Math.ceil(text.length / CHARACTERS_A_LINE)}
+          {@attach sought === index && reveal}
+        >
+          <p class="note">
+            <span class="number">{index}</span> · <b>{label}</b>
+            {#if grade && labelOf(grade) !== label}Juncture’s grader says {labelOf(grade)}:{/if}
+            {grade?.explanation}
+            {#if overruled}<b>Overruled as {labelOf(overruled)}:</b> {overruled.note}{/if}
+            {#if grade}<button
+                class="link"
+                aria-expanded={audited === index}
+                onclick={() => (audited = audited === index ? null : index)}
+              >
+                Audit
+              </button>{/if}
+          </p>
+          <p class="text">
+            {#each text.trimStart().split(/assistant(final|analysis|commentary)/) as part, at (at)}{#if at % 2}<span
+                  class="tag"
+                >
+                  {part}
+                </span>{:else}{part}{/if}{/each}
+          </p>
+          {#if audited === index}<EntryAudit {bench} {entry} />{/if}
+        </li>{/snippet}
+    </Gradual>
+  </ol>{/key}
 {#if matching.length === 0}<p class="note">No continuation matches.</p>{/if}
-{#if matching.length > shown}<button onclick={() => (shown += SHOWN_AT_FIRST)}>
-    Show more of the {matching.length}
-  </button>{/if}
+<Pager {page} name="continuations" onturn={turnTo} />
 
 <style>
   .tiles {
@@ -130,7 +152,7 @@
     border-left: 3px solid var(--line);
     overflow-wrap: anywhere;
     content-visibility: auto;
-    contain-intrinsic-size: auto 5rem;
+    contain-intrinsic-size: auto calc(var(--lines) * 1lh);
   }
   b {
     color: var(--ink);

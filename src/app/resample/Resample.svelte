@@ -4,6 +4,7 @@
   import { boundaryAxis, SHARE_AXIS } from '../charts/axes';
   import Chart from '../charts/Chart.svelte';
   import Bench from '../controls/Bench.svelte';
+  import Later from '../controls/Later.svelte';
   import Provenance from '../controls/Provenance.svelte';
   import RunList from '../controls/RunList.svelte';
   import Sentences from '../controls/Sentences.svelte';
@@ -111,7 +112,7 @@
       {#if run ?? bench.readoutRun}<Provenance run={(run ?? bench.readoutRun)!} />{/if}
       <RunList {bench} />
     </div>
-    <ResampleTools {view} />
+    <Later><ResampleTools {view} /></Later>
   {/snippet}
 </Bench>
 

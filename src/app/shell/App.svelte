@@ -3,7 +3,6 @@
   import { continuesRun } from '../../store/matching';
   import type { ResampleRun } from '../../store/run';
   import { measuredBy } from '../format';
-  import Readout from '../readout/Readout.svelte';
   import { currentAddress, followAddress, placeExamples, recordAddress } from '../state/address';
   import { desk } from '../state/desk.svelte';
   import { download } from '../state/download.svelte';
@@ -16,6 +15,7 @@
   import Header from './Header.svelte';
   import JobBar from './JobBar.svelte';
   import LongJobDialog from './LongJobDialog.svelte';
+  import Screen from './Screen.svelte';
   import { keepAwake } from './wake-lock';
 
   let following = $state(true);
@@ -78,18 +78,8 @@
 <main>
   {#if desk.awaited}
     <Awaited {...desk.awaited} />
-  {:else if desk.screen === 'library'}
-    {#await import('../library/Library.svelte') then { default: Library }}<Library />{/await}
-  {:else if desk.screen === 'model'}
-    {#await import('../model/ModelScreen.svelte') then { default: ModelScreen }}<ModelScreen />{/await}
-  {:else if desk.current}
-    {#key desk.current}
-      {#if desk.screen === 'readout'}<Readout
-          opened={desk.readout!}
-        />{:else}{#await import('../resample/Resample.svelte') then { default: Resample }}<Resample
-            opened={desk.resample!}
-          />{/await}{/if}
-    {/key}
+  {:else}
+    <Screen />
   {/if}
 </main>
 <JobBar />

@@ -28,13 +28,23 @@ class Desk {
   screen = $state<Screen>('readout');
   readout = $state.raw<Case | null>(null);
   resample = $state.raw<Case | null>(null);
-  /** The Library's tab, filters and order, as the address holds them. */
+  /** The Library's tab, filters, order and page, as the address holds them. */
   library = $state<Record<string, string>>({});
   /** What a link names that is not here yet. Only a click fetches it. */
   awaited = $state.raw<{ reference: string; cursor: number } | null>(null);
 
   get current(): Case | null {
     return this.screen === 'readout' || this.screen === 'resample' ? this[this.screen] : null;
+  }
+
+  /** From 0, whereas the address counts from 1. */
+  get libraryPage(): number {
+    return (Math.trunc(Number(this.library.page)) || 1) - 1;
+  }
+
+  /** Sets filters or the order, and goes back to the first page. */
+  narrowLibrary(values: Record<string, string>): void {
+    Object.assign(this.library, values, { page: '' });
   }
 
   /** Puts a case on its screen, and gives that screen. */

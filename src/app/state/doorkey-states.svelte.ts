@@ -7,7 +7,7 @@ import { splitExampleId, stepTrace } from '../../datasets/doorkey/trajectory';
 import { messageOf } from '../../input';
 import { InputError } from '../../input-error';
 import type { Subject } from '../../store/run';
-import { parseGrid, renderGrid, type Grid } from '../../tasks/doorkey/grid';
+import { parseGrid, renderGrid, type Action, type Grid } from '../../tasks/doorkey/grid';
 import { doorKey } from '../../tasks/doorkey/task';
 import { generationPrompt } from '../../tasks/scenarios/doorkey';
 import type { Case } from './desk.svelte';
@@ -23,7 +23,10 @@ export interface ShippedState {
   grid: Grid;
   positions: number;
   first: number[];
+  optimal: Action[];
 }
+
+type ShippedRecord = Omit<ShippedState, 'grid' | 'optimal'> & { grid: string[]; carryingKey: boolean };
 
 export type StateSet = 'doorkey' | 'table';
 
@@ -44,13 +47,12 @@ class DoorKeyStates {
   /** From the page's own files and the cache alone. */
   start(): Promise<void> {
     return (this.starting ??= (async () => {
-      const { states } = await (await fetchSiteFile('doorkey-states.json')).json();
-      this.shipped = states.map(
-        ({ grid, carryingKey, ...state }: Omit<ShippedState, 'grid'> & { grid: string[]; carryingKey: boolean }) => ({
-          ...state,
-          grid: parseGrid(renderGrid(grid.map((row) => [...row])), carryingKey),
-        }),
+      const { states }: { states: ShippedRecord[] } = await (await fetchSiteFile('doorkey-states.json')).json();
+      const grids = states.map(({ grid, carryingKey }) =>
+        parseGrid(renderGrid(grid.map((row) => [...row])), carryingKey),
       );
+      const optimal = await files.optimalActions(grids);
+      this.shipped = states.map((state, at) => ({ ...state, grid: grids[at], optimal: optimal[at] }));
       this.doorkey = (await files.loadPublishedStates(settings.hub.value, false).catch(() => null))?.states ?? null;
       this.table = await files.shelvedStates(this.tableKeys.value).catch(() => null);
     })());
@@ -84,14 +86,14 @@ class DoorKeyStates {
     this.trajectoryKeys.value = { ...this.trajectoryKeys.value, [trajectoryId]: key };
   }
 
-  gridOf(id: string): Grid | undefined {
-    return this.shipped.find((state) => state.id === id)?.grid;
+  shippedState(id: string): ShippedState | undefined {
+    return this.shipped.find((state) => state.id === id);
   }
 
   /** A state with its reasoning; without, if that cannot be had or does not fit. */
   async open(set: StateSet, id: string, mayFetch: boolean): Promise<Case> {
     await this.start();
-    const first = this.shipped.find((state) => state.id === id)?.first;
+    const first = this.shippedState(id)?.first;
     const whole = this[set]?.find((state) => state.id === id);
     const state =
       whole ??
@@ -122,7 +124,7 @@ class DoorKeyStates {
     const { trajectoryId, stepId } = splitExampleId(state.id);
     const shelved = await files.shelvedDocument(String(this.trajectoryKeys.value[trajectoryId])).catch(() => null);
     const own = shelved?.kind === 'trajectory' ? shelved.trajectory : undefined;
-    if (!own && !this.gridOf(state.id)) throw new InputError(`Open its trajectory, ${trajectoryId}.json.`);
+    if (!own && !this.shippedState(state.id)) throw new InputError(`Open its trajectory, ${trajectoryId}.json.`);
     const trace = checkJoin(
       stepTrace(own ?? (await files.loadTrajectory(settings.hub.value, trajectoryId, mayFetch)), stepId ?? 0),
       state,
@@ -134,7 +136,7 @@ class DoorKeyStates {
   }
 
   private withoutText(id: string): Subject {
-    const grid = this.gridOf(id);
+    const grid = this.shippedState(id)?.grid;
     const context = grid ? { gridLines: renderGrid(grid.cells), carryingKey: grid.carryingKey } : {};
     const trace = {
       task: doorKey.id,

@@ -36,18 +36,21 @@ export const loadCorpusIndex = (mayFetch: boolean): Promise<IndexRow[]> =>
     mayFetch ? async () => ({ blob: await fetchBlob(INDEX_ADDRESS) }) : null,
     async ({ blob }) => {
       const name = 'The authors’ index';
-      return validate(Index, readJsonFile(new Uint8Array(await blob.arrayBuffer()), name), name).rows.map((row) => ({
-        game: row.env,
-        model: row.model,
-        id: row.id,
-        path: row.path,
-        probes: row.np,
-        gradedPerProbe: row.nv === null ? null : row.nv / row.np,
-        firstRate: row.r0,
-        finalRate: row.r1,
-        sharpestStep: row.jump === null ? null : Math.abs(row.jump),
-        juncture: row.j === null ? null : row.j + 1,
-        direction: row.j === null ? null : row.jdir,
-      }));
+      return validate(Index, readJsonFile(new Uint8Array(await blob.arrayBuffer()), name), name).rows.map(
+        (row, place) => ({
+          place,
+          game: row.env,
+          model: row.model,
+          id: row.id,
+          path: row.path,
+          probes: row.np,
+          gradedPerProbe: row.nv === null ? null : row.nv / row.np,
+          firstRate: row.r0,
+          finalRate: row.r1,
+          sharpestStep: row.jump === null ? null : Math.abs(row.jump),
+          juncture: row.j === null ? null : row.j + 1,
+          direction: row.j === null ? null : row.jdir,
+        }),
+      );
     },
   );

@@ -139,17 +139,18 @@ export const PAGE_SCENES = {
     const body = JSON.stringify({ rows: Array(scale).fill(corpusFiles().rows).flat() });
     await page.context().route('https://raw.githubusercontent.com/**', (route) => route.fulfill({ body }));
     await go('#/library?tab=corpus');
-    const all = `${(5000 * scale).toLocaleString('en')} traces`;
-    await wait('show 5,000 rows', () => click('Fetch the index').then(() => until('[data-testid=matches]', all)));
-    await wait('sort by id', () => click('Trace').then(() => until('th[aria-sort]')));
-    await wait('filter', () =>
-      fill('Id contains', 'game_1').then(() =>
-        until('main', `${1111 * scale} traces`.replace(/(?<=\d)(?=\d{3} )/, ',')),
-      ),
+    const count = (usual) => `${(usual * scale).toLocaleString('en')} traces`;
+    await wait('show 5,000 rows', () =>
+      click('Fetch the index').then(() => until('[data-testid=matches]', count(5000))),
     );
-    for (let more = 0; more < 3; more++) await click('Show more');
-    await wait('show more', () => click('Show more'));
-    await wait('filter those', () => fill('Id contains', '').then(() => until('[data-testid=matches]', all)));
+    await wait('sort by id, up and down', () =>
+      click('Trace')
+        .then(() => until('th[aria-sort]'))
+        .then(() => click('Trace'))
+        .then(() => until('tbody tr:first-child', 'game_4999')),
+    );
+    await wait('next page', () => click('Next').then(() => until('[role=status]', '51 to 100')));
+    await wait('filter', () => fill('Id contains', 'game_11').then(() => until('[data-testid=matches]', count(111))));
   },
 
   async states({ scale, visit }) {
