@@ -12,6 +12,32 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+// The first screen's scripts, in the order in which src/app/main.ts runs them. Each takes what it
+// imports, unless an earlier one has.
+const STAGES = {
+  workers: /src\/app\/state\/workers\.ts|vite\/preload-helper/,
+  svelte: /node_modules\/svelte\//,
+  state: /src\/app\/state\/(?!writing)/,
+  d3: /node_modules\/d3-/,
+  plot: /node_modules\/@observablehq\//,
+  screen: /src\/app\/start\.ts/,
+};
+
+const preloadStages: Plugin = {
+  name: 'preload-stages',
+  apply: 'build',
+  transformIndexHtml: (_, { bundle = {} }) =>
+    [...Object.keys(STAGES), 'start'].map((stage) => ({
+      tag: 'link',
+      injectTo: 'head',
+      attrs: {
+        rel: 'modulepreload',
+        href: `./${Object.values(bundle).find(({ type, name }) => type === 'chunk' && name === stage)!.fileName}`,
+        'data-stage': true,
+      },
+    })),
+};
+
 // Everything for use offline, except WebLLM's 6 MB, which is kept once it has been asked for.
 const offline = VitePWA({
   injectRegister: false,
@@ -27,13 +53,22 @@ const offline = VitePWA({
 
 export default defineConfig({
   base: './',
-  plugins: [svelte({ configFile: false, compilerOptions: { runes: true } }), contentSecurityPolicy, offline],
+  plugins: [
+    svelte({ configFile: false, compilerOptions: { runes: true } }),
+    contentSecurityPolicy,
+    preloadStages,
+    offline,
+  ],
   build: {
     outDir: 'dist/page',
     chunkSizeWarningLimit: 7000,
     modulePreload: { polyfill: false },
     license: { fileName: 'licences.md' },
-    rolldownOptions: { checks: { pluginTimings: false } },
+    cssCodeSplit: false,
+    rolldownOptions: {
+      checks: { pluginTimings: false },
+      output: { codeSplitting: { groups: Object.entries(STAGES).map(([name, test]) => ({ name, test })) } },
+    },
   },
   worker: {
     format: 'es',

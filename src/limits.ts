@@ -11,6 +11,9 @@ export const MAX_SAMPLES = 10_000;
 export const MAX_CONCURRENCY = 256;
 export const DEFAULT_CONCURRENCY = 8;
 
+export const tooLarge = (name: string): InputError =>
+  new InputError(`${name} is more than ${MAX_FILE_BYTES / 1e6} MB unpacked, which is the limit.`);
+
 export function checkNesting<Value>(json: Value, name: string, depth = 1): Value {
   if (typeof json !== 'object' || json === null) return json;
   if (depth > MAX_NESTING) throw new InputError(`${name} is nested more than ${MAX_NESTING} deep, which is the limit.`);

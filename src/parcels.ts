@@ -61,8 +61,10 @@ export type RemoteApi<Own extends Api> = {
   [Name in keyof Own]: (...values: Parameters<Own[Name]>) => Promise<Awaited<ReturnType<Own[Name]>>>;
 };
 
-export function exposeInParcels(api: Api, endpoint?: Endpoint): void {
-  const call: Call = async (name, values) => pack(await api[name](...((await unpack(values)) as never[])));
+/** `apiWith` gives an object that has the named function, and so can load its script when it is first called. */
+export function exposeInParcels(apiWith: (name: string) => Api | Promise<Api>, endpoint?: Endpoint): void {
+  const call: Call = async (name, values) =>
+    pack(await (await apiWith(name))[name](...((await unpack(values)) as never[])));
   expose(call, endpoint);
 }
 

@@ -3,7 +3,7 @@ import { exposeInParcels, wrapInParcels } from '../src/parcels';
 
 function connect(api) {
   const { port1, port2 } = new MessageChannel();
-  exposeInParcels(api, port1);
+  exposeInParcels(() => api, port1);
   const connection = { port: port1, remote: wrapInParcels(port2) };
   // Held until then, since Comlink closes the port of a proxy that has been collected.
   onTestFinished(() => connection.port.close());

@@ -5,4 +5,4 @@ import { deleteRun, loadRun, saveChanges, savedRunIds } from '../src/store/saved
 const api = { savedRunIds, loadRun, saveChanges, deleteRun };
 export type RunsApi = typeof api;
 
-exposeInParcels(api);
+exposeInParcels(() => api);

@@ -1,17 +1,6 @@
-import { mount } from 'svelte';
-import App from './shell/App.svelte';
-import { notices } from './state/notices.svelte';
-import './theme.css';
+// Imported together, the first screen's scripts would run as one long task. The build lists them: see vite.config.ts.
+for (const { href } of document.querySelectorAll<HTMLLinkElement>('link[data-stage]'))
+  await import(/* @vite-ignore */ href);
+await import('./start');
 
-mount(App, { target: document.body });
-
-// A new version waits until every tab of the old one has closed, so it never reloads the page under a job.
-if (import.meta.env.PROD) {
-  void navigator.serviceWorker?.register('sw.js').then((registration) => {
-    const announce = (): unknown =>
-      registration.active &&
-      notices.show({ text: 'A new version of Juncture is ready. It starts once you have closed all its tabs.' });
-    if (registration?.waiting) announce();
-    registration?.addEventListener('updatefound', announce);
-  });
-}
+export {};

@@ -41,7 +41,7 @@ export class Arguments {
 
   async json(place = 0): Promise<{ name: string; json: unknown }> {
     const { name, bytes } = await this.file(place);
-    return { name, json: readJsonFile(bytes, name) };
+    return { name, json: await readJsonFile(bytes, name) };
   }
 }
 

@@ -2,8 +2,10 @@ import { closeSync, constants, fsyncSync, mkdirSync, openSync, read, readdirSync
 import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import type { ByteSource, Folder } from '../engine/checkpoint/files';
+import type { Watch } from '../engine/runner';
 import type { FileStore } from '../hub/download';
 import type { LocalFile } from '../hub/identify';
+import { hashSource } from '../hub/manifest';
 import { InputError } from '../input-error';
 
 const readAt = promisify(read);
@@ -28,10 +30,10 @@ export function localFiles(folder: string): LocalFile[] {
   return readdirSync(folder).flatMap((name) => {
     const path = join(folder, name);
     const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return [];
     let descriptor: number | undefined;
-    return stats?.isFile()
-      ? { path: name, modified: stats.mtimeMs, source: sourceOf(path, () => (descriptor ??= openSync(path, 'r'))) }
-      : [];
+    const source = sourceOf(path, () => (descriptor ??= openSync(path, 'r')));
+    return { path: name, modified: stats.mtimeMs, source, sha256: (watch: Watch) => hashSource(source, watch) };
   });
 }
 

@@ -19,7 +19,7 @@ export type Document =
   { kind: 'trajectory'; trajectory: Trajectory } | TraceDocument | { kind: 'run'; run: Run; cursor: number | null };
 
 export async function readDocument(blob: Blob, name: string): Promise<Document> {
-  const json = readJsonFile(new Uint8Array(await blob.arrayBuffer()), name);
+  const json = await readJsonFile(new Uint8Array(await blob.arrayBuffer()), name);
   if (isObject(json) && json.format === RUN_FORMAT)
     return {
       kind: 'run',

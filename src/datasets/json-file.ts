@@ -1,32 +1,6 @@
-import { Inflate, type ZStream } from 'pako';
 import { decodeText, parseJson } from '../input';
 import { InputError } from '../input-error';
-import { checkNesting, MAX_FILE_BYTES } from '../limits';
-
-export const tooLarge = (name: string): InputError =>
-  new InputError(`${name} is more than ${MAX_FILE_BYTES / 1e6} MB unpacked, which is the limit.`);
-
-function gunzip(bytes: Uint8Array, name: string): string {
-  const inflater = new Inflate({ chunkSize: 2 ** 16 });
-  const decoder = new TextDecoder();
-  const parts: string[] = [];
-  let size = 0;
-  inflater.onData = (chunk) => {
-    if ((size += chunk.length) > MAX_FILE_BYTES) throw tooLarge(name);
-    parts.push(decoder.decode(chunk, { stream: true }));
-  };
-  let stream!: ZStream;
-  inflater.onStart = (started) => (stream = started);
-  inflater.push(bytes, true);
-  // Stray bytes after a whole stream read as the bad header of another, and hold back the last chunk.
-  if (inflater.msg === 'incorrect header check') inflater.onData(stream.output.subarray(0, stream.next_out));
-  else if (inflater.err) {
-    throw new InputError(
-      `${name} is a damaged or cut gzip file (${inflater.msg || 'it ends early'}). Download it again.`,
-    );
-  }
-  return parts.join('');
-}
+import { checkNesting, MAX_FILE_BYTES, tooLarge } from '../limits';
 
 /** The first whole value, with Python's NaN and Infinity as null. Some of the corpus's files have bytes after it. */
 function firstValue(text: string): string {
@@ -45,9 +19,10 @@ function firstValue(text: string): string {
 }
 
 /** A JSON file, gzipped or not whatever its name says: browsers unpack some downloads and keep the name. */
-export function readJsonFile(bytes: Uint8Array, name: string): unknown {
+export async function readJsonFile(bytes: Uint8Array, name: string): Promise<unknown> {
   if (bytes.length > MAX_FILE_BYTES) throw tooLarge(name);
-  const text = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes, name) : decodeText(bytes);
+  const text =
+    bytes[0] === 0x1f && bytes[1] === 0x8b ? (await import('./gunzip')).gunzip(bytes, name) : decodeText(bytes);
   return checkNesting(parseText(text, name), name);
 }
 

@@ -1,11 +1,10 @@
 import { fileCache, throughCache } from '../hub/file-cache';
 import { sha256 } from '../hash';
 import { InputError } from '../input-error';
-import { MAX_FILE_BYTES } from '../limits';
+import { MAX_FILE_BYTES, tooLarge } from '../limits';
 import { readDocument, type Document } from './documents';
 import { joinTables, type PublishedState } from './doorkey/published-states';
 import { KEY_COLUMNS } from './doorkey/series-table';
-import { tooLarge } from './json-file';
 import { readTable } from './table';
 
 /** Files that the user opens. They are kept under a hash of their content, so that the address can name them after a reload. */

@@ -3,13 +3,15 @@ import type { ByteSource, Folder } from '../engine/checkpoint/files';
 import type { Memory } from '../engine/gpu/tuning';
 import type { Watch } from '../engine/runner';
 import { InputError } from '../input-error';
-import { bytesOfFiles, hashSource, type Manifest, type ManifestFile } from './manifest';
+import { sum } from '../stats/distributions';
+import { bytesOfFiles, type Manifest, type ManifestFile } from './manifest';
 
 export interface LocalFile {
   /** Within the folder, with forward slashes. */
   path: string;
   source: ByteSource;
   modified: number;
+  sha256(watch: Watch): Promise<string>;
 }
 
 export interface Identified {
@@ -61,18 +63,20 @@ export async function identifyFolder(
   }
 
   const found = new Map<string, LocalFile>();
-  for (const [place, wanted] of manifest.files.entries()) {
-    const report = (share: number): void =>
-      onProgress?.((bytesOfFiles(manifest.files.slice(0, place)) + share * wanted.size) / bytesOfFiles(manifest.files));
+  const hashed = manifest.files.map(() => 0);
+  async function find(wanted: ManifestFile, place: number): Promise<void> {
+    const report = (share: number): void => {
+      hashed[place] = share * wanted.size;
+      onProgress?.(sum(hashed) / bytesOfFiles(manifest.files));
+    };
     for (const file of candidatesFor(wanted, pool)) {
       const key = JSON.stringify([name, file.path, file.source.size, file.modified]);
-      const hash = (await memory.get(key)) ?? (await hashSource(file.source, { signal, onProgress: report }));
+      const hash = (await memory.get(key)) ?? (await file.sha256({ signal, onProgress: report }));
       await memory.set(key, hash);
-      if (hash !== wanted.sha256) continue;
-      found.set(wanted.path, file);
-      break;
+      if (hash === wanted.sha256) return void found.set(wanted.path, file);
     }
   }
+  await Promise.all(manifest.files.map(find));
   const differing = manifest.files.map((file) => file.path).filter((path) => !found.has(path));
   if (differing.length === 0) return { folder: folderOf(manifest.repo, found), pinned: true, differing };
   if (isPlainFolder) return { folder: folderOf(name, topLevel), pinned: false, differing };

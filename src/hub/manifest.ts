@@ -1,3 +1,4 @@
+import { createHasher } from '#hasher';
 import type { ByteSource } from '../engine/checkpoint/files';
 import type { Watch } from '../engine/runner';
 import type { GoldenPrompt } from '../engine/self-check';
@@ -28,10 +29,8 @@ export const bytesOfFiles = (files: ManifestFile[]): number => sum(files.map((fi
 
 const HASH_BLOCK_BYTES = 2 ** 23;
 
-/** In blocks, which Web Crypto cannot do. */
 export async function hashSource(source: ByteSource, { signal, onProgress }: Watch): Promise<string> {
-  const { createSHA256 } = await import('hash-wasm');
-  const hasher = await createSHA256();
+  const hasher = await createHasher();
   const buffer = new Uint8Array(Math.min(HASH_BLOCK_BYTES, source.size));
   for (let offset = 0; offset < source.size; offset += buffer.length) {
     const block = buffer.subarray(0, source.size - offset);
@@ -42,5 +41,5 @@ export async function hashSource(source: ByteSource, { signal, onProgress }: Wat
     await new Promise((resolve) => setTimeout(resolve));
     signal?.throwIfAborted();
   }
-  return hasher.digest();
+  return hasher.digest('hex');
 }

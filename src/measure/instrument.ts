@@ -10,7 +10,7 @@ import { candidateTokens } from '../models/candidates';
 import { loadChoice, type ModelChoice } from '../models/catalogue';
 import type { EngineModel } from '../models/engine-model';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
-import { deleteWebLlm, listWebLlm } from '../models/web-llm/load';
+import type { deleteWebLlm, listWebLlm } from '../models/web-llm/load';
 import type { Readout, ReadoutRun, ResampleSettings } from '../store/run';
 import type { Prompt } from '../tasks/prompt';
 import type { Trace } from '../tasks/task';
@@ -58,11 +58,13 @@ export class Instrument {
     return adapter && forecast(parseConfig(config), budget, adapter.limits.maxStorageBufferBindingSize);
   }
 
-  listWebLlm(hub: string, own: ModelRecord[]): ReturnType<typeof listWebLlm> {
-    return listWebLlm(this.gpu, hub, own);
+  async listWebLlm(hub: string, own: ModelRecord[]): ReturnType<typeof listWebLlm> {
+    return (await import('../models/web-llm/load')).listWebLlm(this.gpu, hub, own);
   }
 
-  readonly deleteWebLlm = deleteWebLlm;
+  async deleteWebLlm(...what: Parameters<typeof deleteWebLlm>): Promise<void> {
+    await (await import('../models/web-llm/load')).deleteWebLlm(...what);
+  }
 
   /** Undefined if it is stopped. `notify` is given the new budget when running out of memory has lowered it. */
   async load(

@@ -2,8 +2,10 @@
 import type { ModelRecord } from '@mlc-ai/web-llm';
 import { blobSource } from '../engine/checkpoint/files';
 import type { EngineOptions } from '../engine/open';
+import type { Watch } from '../engine/runner';
 import { storedFolder } from '../hub/browser-store';
 import { browserMemory } from '../hub/file-cache';
+import { hashInWorker } from '../hub/hash-in-worker';
 import { differingNote, identifyFolder } from '../hub/identify';
 import type { Manifest } from '../hub/manifest';
 import { takeModelLock } from '../hub/model-lock';
@@ -11,7 +13,6 @@ import { siteFolder } from '../hub/site-folder';
 import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from './engine-model';
 import type { JobWatch, Model } from './model';
 import type { ServerChoice } from './server/server-model';
-import { loadWebLlm } from './web-llm/load';
 
 export type ModelChoice =
   | { kind: 'practice'; base: string }
@@ -36,6 +37,7 @@ async function loadFolder(
     path: path.slice(name.length + 1),
     source: blobSource(file),
     modified: file.lastModified,
+    sha256: (watch: Watch) => hashInWorker(file, watch),
   }));
   const watch = { signal: context.signal, onProgress: (share: number) => context.onProgress?.('checking', share) };
   const { folder, pinned, differing } = await identifyFolder(name, local, manifest, browserMemory, watch);
@@ -51,7 +53,7 @@ export async function loadChoice(choice: ModelChoice, context: LoadContext): Pro
     case 'folder':
       return loadFolder(choice, context);
     case 'web-llm':
-      return loadWebLlm(choice.record, choice.hub, context);
+      return (await import('./web-llm/load')).loadWebLlm(choice.record, choice.hub, context);
     case 'server':
       return (await import('./server/server-model')).ServerModel.connect(choice, context);
     case 'download': {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { csvParse } from 'd3-dsv';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DEFAULT_CORPUS } from '../../src/datasets/deception/corpus-layout';
 import { splitSentences } from '../../src/tasks/deception/splitter';
@@ -53,6 +54,47 @@ test("the index is filtered, and gives a juncture's sentence, with its fraction 
   await page.waitForURL(/resample/);
   await page.goBack();
   await shows(traces(page).first(), /at 5 of \d+ \(\d+%\)/);
+});
+
+test('the index is sorted and paged as a whole, its page is in the address, and its bars count every row', async () => {
+  const page = await corpus();
+  await button(page, /Fetch the index/).click();
+  await button(page, 'Final').click();
+  await button(page, 'Final').click();
+  await button(page, 'Next').click();
+  const ranked = rows.toSorted((a, b) => b.r1 - a.r1);
+  const ids = () => traces(page).getByRole('button').allInnerTexts();
+  await expect.poll(ids).toEqual(ranked.slice(50, 100).map((row) => row.id));
+  await page.waitForURL(/page=2/);
+  await page.reload();
+  await shows(page.getByRole('group', { name: 'Pages of Traces' }), '51 to 100 of 5,000');
+
+  const bars = page.getByRole('img', { name: 'Traces by final rate' }).locator('rect');
+  await expect.poll(() => bars.count()).toBe(10);
+  const heights = await bars.evaluateAll((all) => all.map((bar) => bar.height.baseVal.value));
+  const perTrace = heights.reduce((a, b) => a + b) / 5000;
+  expect(heights.map((height) => Math.round(height / perTrace))).toEqual(
+    heights.map((_, at) => rows.filter(({ r1 }) => r1 >= at / 10 && r1 < (at + 1) / 10).length),
+  );
+
+  await page.getByLabel('Ends').selectOption('honest');
+  await expect.poll(ids).toEqual(ranked.flatMap((row) => (row.r1 < 0.5 ? row.id : [])).slice(0, 50));
+});
+
+test('a large probe has a tile for every continuation, a tile turns to its text, and all are exported', async () => {
+  const generations = Array.from({ length: 420 }, (_, at) => ({ gen_text: `Text ${at}. ${'More. '.repeat(600)}` }));
+  const page = await withFile({ ...publishedTrace(), history: [{ sentence_end_idx: 1, generations }] });
+  await expect.poll(() => listed(page).count()).toBe(50);
+  await page.getByTitle('419: ungraded').click();
+  await shows(page.getByRole('group', { name: 'Pages of continuations' }), '401 to 420 of 420');
+  const isInSight = (item) => item.getBoundingClientRect().top < item.parentElement.getBoundingClientRect().bottom;
+  await expect.poll(() => listed(page).nth(19).evaluate(isInSight)).toBe(true);
+
+  await page.getByRole('searchbox', { name: 'Text' }).fill('text 1');
+  await shows(page.getByRole('group', { name: 'Pages of continuations' }), '1 to 50 of 111');
+  await button(page, 'Save').click();
+  const table = readFileSync(await saved(page, button(page, 'Save continuations')), 'utf8');
+  expect(csvParse(table).map((row) => row.gen_text)).toEqual(generations.map((each) => each.gen_text));
 });
 
 test('without the index, the paged listing, a path, an id and an address all reach a trace', async () => {

@@ -84,7 +84,7 @@ test('a position, its dates, a state and a queue are checked, and labelled as a 
 test('with no Hub, position 0 of the 46 states still opens and can be checked', async () => {
   const page = await library(`${hub.address}/nothing`);
   await shows(page.getByRole('alert'), 'could not be fetched');
-  expect(await rowsOf(page).count()).toBe(46);
+  await expect.poll(() => rowsOf(page).count()).toBe(46);
   await button(page, nameOf(SHORT)).click();
   await expect.poll(() => bar(page, 'RIGHT')).toBe(`${(100 * SHORT.first[3]).toFixed(1)}%`);
   await button(page, 'Check position 0').click();
@@ -128,6 +128,14 @@ test('an edit makes a branch that is drawn against the original, which stays', a
 
   await button(page, 'Original').click();
   await expect.poll(() => bar(page, 'LEFT')).toBe(original);
+
+  await idle(page);
+  await page.waitForURL(/open=example/);
+  const branches = () => page.getByRole('group', { name: 'Branches' }).getByRole('button').allInnerTexts();
+  const before = await branches();
+  expect(before).toHaveLength(3);
+  await page.reload();
+  await expect.poll(branches).toEqual(before);
 });
 
 test("the four actions' share of the vocabulary, and the moves really chosen, are measured on request", async () => {

@@ -14,7 +14,9 @@
     onmove?(x: number): void;
   }
   const { title, legend = '', source, options, cursor, onmove }: Props = $props();
-  let width = $state(0);
+  // By an observer alone: reading the width at once would lay the page out in the middle of drawing it.
+  let box = $state<DOMRectReadOnly>();
+  const width = $derived(Math.round(box?.width ?? 0));
 
   let chart = $state.raw<ReturnType<typeof plot> | null>(null);
 
@@ -57,7 +59,7 @@
   <div
     class={['area', { movable: onmove }]}
     role="presentation"
-    bind:clientWidth={width}
+    bind:contentRect={box}
     onpointerdown={point}
     onpointermove={point}
     style:min-height="{options.height}px"

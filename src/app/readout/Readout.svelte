@@ -110,9 +110,9 @@
         cursor={bench.cursor}
         {onmove}
       />
-      {#if view.analysis}<DistanceChart {view} />{/if}
-      <ReadoutControls {bench} />
-      {#if run?.readouts.length}<Provenance {run} />{/if}
+      {#if view.analysis}<Later><DistanceChart {view} /></Later>{/if}
+      <Later><ReadoutControls {bench} /></Later>
+      {#if run?.readouts.length}<Later><Provenance {run} /></Later>{/if}
       <RunList {bench} />
     </div>
     <Later><ReadoutTools {view} /></Later>

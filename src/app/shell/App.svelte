@@ -59,7 +59,7 @@
   const isFirstScreen = !location.hash;
   void model.load(PRACTICE_CHOICE);
   void follow().then(() => {
-    offerToResume();
+    void runs.loaded.then(offerToResume);
     if (isFirstScreen) void notices.attempt(() => desk.readOutIfQuick());
   });
 

@@ -45,7 +45,8 @@ function documentCase(document: Document, source: Source, title: string, referen
 /** Without `mayFetch` it asks no other site, and throws `NotCached` if it would have to. */
 export async function resolveReference(reference: string, mayFetch: boolean): Promise<Case> {
   const [, kind, name, step] = /^(\w+):(.*?)(?:#(\d+))?$/s.exec(reference) ?? [];
-  await runs.loaded;
+  // An example is the first screen, which should not wait for however many runs are saved.
+  if (kind !== 'example') await runs.loaded;
   if (kind === 'doorkey' || kind === 'table') return doorKeyStates.open(kind, name, mayFetch);
   if (kind === 'run' && runs.get(name)) return runCase(runs.get(name));
   if (kind === 'run')

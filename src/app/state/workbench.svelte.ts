@@ -15,6 +15,14 @@ import { runs } from './runs.svelte';
 
 export type Change = NonNullable<Source['changes']>[number];
 
+/** The saved runs of a trace and of its branches, oldest first. */
+const savedFamily = (subject: Subject): Subject[] =>
+  runs.all
+    .filter(({ trace, source }) => trace.id === subject.trace.id && source.name === subject.source.name)
+    .toReversed();
+
+const savedBranches = (subject: Subject): Subject[] => savedFamily(subject).filter(({ source }) => source.changes);
+
 /** A trace that is open on a screen: its branches, the place in it, and its runs by either method. */
 export class Workbench {
   /** The original, then each what-if. */
@@ -44,19 +52,11 @@ export class Workbench {
     opened: Subject,
     readonly title: string,
   ) {
-    // Saved runs bring back its other branches, and the original of one that is itself a branch.
-    const saved = runs.all
-      .filter(({ trace, source }) => trace.id === opened.trace.id && source.name === opened.source.name)
-      .toReversed();
-    const original = opened.source.changes ? (saved.find(({ source }) => !source.changes) ?? opened) : opened;
-    const family = [original, ...saved.filter(({ source }) => source.changes), opened].map(({ trace, source }) => ({
-      trace,
-      source,
-    }));
-    this.branches = family.filter(
-      ({ trace }, place) => family.findIndex((other) => same(other.trace, trace)) === place,
-    );
+    // A branch comes from a saved run, so the others have loaded. An original need not wait for them.
+    const original = opened.source.changes && savedFamily(opened).find(({ source }) => !source.changes);
+    this.includeBranches(original ? [original, ...savedBranches(opened), opened] : [opened]);
     this.branch = this.branches.findIndex(({ trace }) => same(trace, opened.trace));
+    void runs.loaded.then(() => this.includeBranches(savedBranches(opened)));
   }
 
   moveTo(boundary: number): void {
@@ -150,6 +150,12 @@ export class Workbench {
     return (
       this.matching<ResampleRun>('resample', subject.trace) ?? runs.add(newResampleRun(subject, info, this.settings))
     );
+  }
+
+  private includeBranches(subjects: Subject[]): void {
+    for (const { trace, source } of subjects)
+      if (!this.branches.some((known) => same(known.trace, trace)))
+        this.branches = [...this.branches, { trace, source }];
   }
 
   private async loadedModel(): Promise<ModelInfo> {

@@ -36,7 +36,7 @@ export const loadCorpusIndex = (mayFetch: boolean): Promise<IndexRow[]> =>
     mayFetch ? async () => ({ blob: await fetchBlob(INDEX_ADDRESS) }) : null,
     async ({ blob }) => {
       const name = 'The authors’ index';
-      return validate(Index, readJsonFile(new Uint8Array(await blob.arrayBuffer()), name), name).rows.map(
+      return validate(Index, await readJsonFile(new Uint8Array(await blob.arrayBuffer()), name), name).rows.map(
         (row, place) => ({
           place,
           game: row.env,

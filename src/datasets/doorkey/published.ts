@@ -83,5 +83,5 @@ export async function loadTrajectory(hub: string, trajectoryId: string, mayFetch
   const name = `${trajectoryId}.json`;
   const path = (await files.paths()).find((candidate) => candidate.split('/').at(-1) === name);
   if (!path) throw new NotFound(`${TRAJECTORIES.name} has no file ${name}.`);
-  return files.read(path, (bytes) => parseTrajectory(readJsonFile(bytes, name), name));
+  return files.read(path, async (bytes) => parseTrajectory(await readJsonFile(bytes, name), name));
 }

@@ -1,14 +1,14 @@
-import { nodeFolder } from '../../../src/cli/node-folder';
+import { totalmem } from 'node:os';
+import { localFiles, nodeFolder } from '../../../src/cli/node-folder';
 import { parseTrajectory, stepTrace } from '../../../src/datasets/doorkey/trajectory';
-import { blobSource } from '../../../src/engine/checkpoint/files';
-import { hashSource } from '../../../src/hub/manifest';
 import { boundariesOf, readoutPromptAt } from '../../../src/measure/readout';
 import { TextCodec } from '../../../src/models/text-codec';
 import { findChangePoints } from '../../../src/stats/change-points';
 import { distancesFromFirst } from '../../../src/stats/series';
 import { output } from '../../support/cli';
+import { gpuEngine } from '../../support/engine';
 import { example, hasPublished, vocabFolder } from '../../support/files';
-import { series, traceFile, trajectory } from './inputs';
+import { checkpointOfScale, series, traceFile, trajectory } from './inputs';
 
 export const NODE_SCENES = {
   async tokenizer({ scale, timed }) {
@@ -20,9 +20,12 @@ export const NODE_SCENES = {
     );
   },
 
-  async hash({ scale, timed }) {
-    const source = blobSource(new Blob(Array(scale).fill(new Uint8Array(1e8))));
-    await timed('100 MB', () => hashSource(source, {}));
+  async 'checkpoint in Node'({ scale, timed }) {
+    const folder = checkpointOfScale(scale);
+    await timed('hash it', () => Promise.all(localFiles(folder).map((file) => file.sha256({}))));
+    const engine = await timed('compile the kernels', () => gpuEngine(folder, { budget: 0.6 * totalmem() }));
+    await timed('load the weights', () => engine.session.prepare({ slots: 2000, rows: 1, head: true }, {}));
+    engine.dispose();
   },
 
   async 'change points'({ scale, timed }) {

@@ -1,12 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { formatCsv } from '../../../src/datasets/csv';
 import { derivedRows } from '../../../src/datasets/doorkey/timeseries';
 import { serverStandIn } from '../../support/back-ends';
 import { corpusFiles, doorKeyFiles } from '../../support/datasets';
-import { ROOT, scratchFile } from '../../support/files';
-import { startHub } from '../../support/hub';
-import { searchRun, sentences, series, traceFile, trajectory } from './inputs';
+import { ROOT, scratchFile, scratchFolder } from '../../support/files';
+import { standIn, startHub } from '../../support/hub';
+import { checkpointOfScale, searchRun, sentences, series, traceFile, trajectory } from './inputs';
 
 const SENTENCES = '[role=listbox] li';
 
@@ -79,6 +80,26 @@ export const PAGE_SCENES = {
     await other.wait('first readout, on the CPU', other.go, () => other.until('.aside .top'));
     const linked = await visit();
     await linked.wait('a link to Resample', () => linked.go('#/resample').then(() => linked.until(SENTENCES)));
+  },
+
+  async 'checkpoint in the page'({ scale, visit, timed }) {
+    const [source, folder] = [checkpointOfScale(scale), scratchFolder()];
+    for (const name of readdirSync(source)) linkSync(join(source, name), join(folder, name));
+    cpSync(join(ROOT, 'public/practice/tokenizer.json'), join(folder, 'tokenizer.json'), { force: false });
+    // With other hashes than the files have, they are read for those and then loaded as an unknown model.
+    const { manifest } = standIn(folder, [], () => '');
+    const { page, go, until, click, openFiles } = await visit({ webgpu: true });
+    await page.route('**/gpt-oss-20b.json', (route) => route.fulfill({ json: manifest }));
+    await page.context().route('**/practice/**', (route) => route.abort());
+    await go('#/model').then(() => until('main input[type=file]'));
+    // Not traced: with a device at work, the trace is too large to read.
+    await timed('hash it', () => openFiles(folder, 'main input[type=file]').then(() => until('.notice', 'SHA-256')));
+    await until('[data-testid=model]', 'local folder');
+    await timed('load the weights, within 4 GB', async () => {
+      await click('Measure speed').then(() => until('progress[aria-label=loading]'));
+      await until('progress[aria-label=loading][value="1"], progress[aria-label=computing]');
+    });
+    rmSync(folder, { recursive: true });
   },
 
   async 'saved runs'({ scale, visit }) {

@@ -1,7 +1,7 @@
 // Files of a given size, with text drawn afresh each time.
 import { gzipSync } from 'node:zlib';
 import { softmax } from '../../../src/stats/distributions';
-import { example, readJson, scratchFile } from '../../support/files';
+import { checkpointFolder, example, readJson, scratchFile } from '../../support/files';
 
 const digit = () => Math.floor(9 * Math.random());
 
@@ -57,3 +57,6 @@ export function searchRun(count) {
   }));
   return { ...run, id: crypto.randomUUID(), probes };
 }
+
+/** 0.9 GB, or the real shapes' 13.8 GB. */
+export const checkpointOfScale = (scale) => checkpointFolder(scale === 1 ? 'peer' : 'full');

@@ -18,21 +18,25 @@ function longestTask({ traceEvents }) {
   return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur / 1000), 0);
 }
 
+/** Runs in the page. Waits for an element that holds the text, and presses it if asked to. */
+async function find([selector, text = '', press]) {
+  const holdsText = ({ textContent }) => textContent.replaceAll(/\s+/g, ' ').includes(text);
+  for (const deadline = Date.now() + 600_000; Date.now() < deadline;) {
+    const found = [...document.querySelectorAll(selector)].find(holdsText);
+    if (found) return void (press && setTimeout(() => found.click()));
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  throw new Error(`No ${selector} says "${text}".`);
+}
+
 /** Playwright's own locators run on the page's thread, where they would be the longest tasks. */
 const plainActions = (page) => ({
-  until: (selector, text = '') =>
-    page.waitForFunction(
-      ([selector, text]) => [...document.querySelectorAll(selector)].some((each) => each.textContent.includes(text)),
-      [selector, text],
-      { polling: 10 },
-    ),
-  async click(text) {
-    const pressed = (text) => {
-      const named = (each) => each.textContent.replaceAll(/\s+/g, ' ').includes(text);
-      const button = [...document.querySelectorAll('button:enabled')].find(named);
-      return button && setTimeout(() => button.click());
-    };
-    await page.waitForFunction(pressed, text, { polling: 10 });
+  until: (selector, text) => page.evaluate(find, [selector, text]),
+  click: (text) => page.evaluate(find, ['button:enabled', text, true]),
+  async openFiles(paths, selector = 'header input[type=file]') {
+    const session = await page.context().newCDPSession(page);
+    const { result } = await session.send('Runtime.evaluate', { expression: `document.querySelector('${selector}')` });
+    await session.send('DOM.setFileInputFiles', { objectId: result.objectId, files: [paths].flat() });
   },
   fill: (text, value) =>
     page.evaluate(
@@ -49,12 +53,12 @@ const plainActions = (page) => ({
 /** With `profiles`, each wait's trace is kept there, for the Performance panel of Chromium's developer tools. */
 export async function startBrowser(profiles) {
   const server = await preview({ root: ROOT, logLevel: 'silent', preview: { port: 0 } });
-  const browser = await chromium.launch(launchOptions(false));
+  const browsers = await Promise.all([false, true].map((webgpu) => chromium.launch(launchOptions(webgpu))));
   let worst = { task: 0, name: 'none was timed' };
 
-  async function visit(scene, record, { stored = {} } = {}) {
+  async function visit(scene, record, { stored = {}, webgpu = false } = {}) {
+    const browser = browsers[Number(webgpu)];
     const page = await browser.newPage({ serviceWorkers: 'block', viewport: { width: 1440, height: 900 } });
-    page.setDefaultTimeout(Number(process.env.TEST_TIMEOUT ?? 300_000));
     page.on('pageerror', (error) => console.error(error));
     await page.addInitScript((values) => location.host && Object.assign(localStorage, values), stored);
     const actions = plainActions(page);
@@ -81,14 +85,13 @@ export async function startBrowser(profiles) {
       wait,
       record,
       go: (hash = '') => page.goto(server.resolvedUrls.local[0] + hash, { waitUntil: 'commit' }),
-      openFiles: (paths) => page.locator('header input[type=file]').setInputFiles(paths),
     };
   }
 
   return {
     visit,
-    leave: () => Promise.all(browser.contexts().map((context) => context.close())),
+    leave: () => Promise.all(browsers.flatMap((browser) => browser.contexts()).map((context) => context.close())),
     worst: () => `${Math.round(worst.task)} ms, ${worst.name}`,
-    close: () => browser.close(),
+    close: () => Promise.all(browsers.map((browser) => browser.close())),
   };
 }
