@@ -6,6 +6,7 @@ import { gzippedTraceFile } from '../src/datasets/deception/write-trace';
 import { loadPublishedStates, loadTrajectory } from '../src/datasets/doorkey/published';
 import { cachedBytes, shelve, shelvedDocument, shelvedStates } from '../src/datasets/shelf';
 import { fileCache } from '../src/hub/file-cache';
+import { canMerge } from '../src/measure/merge';
 import type { Grid } from '../src/tasks/doorkey/grid';
 import { optimalActions } from '../src/tasks/doorkey/planner';
 
@@ -27,6 +28,7 @@ export const later = {
   pathsOfId,
   startListing: listing.start.bind(listing),
   continueListing: listing.next.bind(listing),
+  canMerge,
   csvFile: (rows: TableRow[]) => new Blob([formatCsv(rows)]),
   jsonFile: (value: object) => new Blob([JSON.stringify(value)]),
   traceFile: gzippedTraceFile,

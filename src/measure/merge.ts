@@ -11,7 +11,7 @@ export function mergeRuns(run: Run, other: Run): Run {
     (merged, probe) =>
       addContinuations(
         withPlanned(merged, probe),
-        probe.continuations.map((finished) => ({ ...probe, ...finished, finished })),
+        probe.continuations.map((finished) => ({ boundary: probe.boundary, purpose: probe.purpose, finished })),
       ),
     run,
   );

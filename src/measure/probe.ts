@@ -127,7 +127,7 @@ export async function* sampleProbes(
   }
 }
 
-export function addContinuations(run: ResampleRun, updates: ProbeUpdate[]): ResampleRun {
+export function addContinuations(run: ResampleRun, updates: (ProbeKey & { finished?: Continuation })[]): ResampleRun {
   if (!updates.some((update) => update.finished)) return run;
   const probes = run.probes.map((probe) => {
     const added = updates.flatMap((update) => (isProbe(update, probe) && update.finished) || []);

@@ -18,7 +18,10 @@ const { values: options } = parseArgs({
     quick: { type: 'boolean' },
   },
 });
-const [FIRST_PROMPT, QUESTION, SENTENCE, BULK, PREFIX, STEPS] = [391, 36, 12, 512, 128, 4];
+const [FIRST_PROMPT, QUESTION, SENTENCE, BULK] = [391, 36, 12, 512];
+// `full` is for real GPUs. They take a probe of real length, on which attention counts, in a few seconds.
+const [PREFIX, STEPS, PEER_STEPS] = options.preset === 'full' ? [640, 256, 256] : [128, 4, 2];
+const PROFILED_STEPS = 4;
 
 const open = async (preset) =>
   gpuEngine(checkpointFolder(preset), {
@@ -66,15 +69,15 @@ function series(boundaries) {
 }
 
 /** Hot enough that no two continuations are the same, as those would be computed once. `steps` wraps the timed part. */
-async function stepSeconds(count, steps = (work) => work()) {
-  const jobs = [{ prefix: fresh(PREFIX), seed: fresh(1)[0], indices: [...Array(count).keys()], maxTokens: 1 + STEPS }];
+async function stepSeconds(count, length = STEPS, steps = (work) => work()) {
+  const jobs = [{ prefix: fresh(PREFIX), seed: fresh(1)[0], indices: [...Array(count).keys()], maxTokens: 1 + length }];
   const results = engine.sample({ jobs, sampling: { temperature: 20, topP: 0.9, repetitionPenalty: 1.1 } });
   await results.next();
   const started = performance.now();
   await steps(async () => {
     for await (const _ of results);
   });
-  return (performance.now() - started) / 1000 / STEPS;
+  return (performance.now() - started) / 1000 / length;
 }
 
 const theirs = options.gguf && peer(options.gguf, options.llama);
@@ -89,7 +92,7 @@ const WORK = [
     () => scoringSeconds(series(count)),
     () => theirSeries(count),
   ]),
-  ['a step of 50 continuations', () => stepSeconds(50), () => theirs.batchStepSeconds(PREFIX, 50, 2)],
+  ['a step of 50 continuations', () => stepSeconds(50), () => theirs.batchStepSeconds(PREFIX, 50, PEER_STEPS)],
   [`prefill of ${BULK} tokens`, () => scoringSeconds([fresh(BULK)]), () => theirs.promptSeconds(BULK)],
   ['a step of one continuation', () => stepSeconds(1), () => theirs.loneStepSeconds(STEPS)],
 ];
@@ -103,6 +106,7 @@ for (const [name, ours, other] of WORK) {
   };
 }
 console.table(rows);
+console.log(`${round(50 / rows['a step of 50 continuations'].seconds)} tokens a second over 50 continuations`);
 
 const { workspace } = engine.runner;
 const ceiling = await ceilings(workspace.gpu);
@@ -130,5 +134,5 @@ async function report(title, work) {
   );
 }
 await report('A series of 10 boundaries', () => scoringSeconds(series(10)));
-await stepSeconds(50, (work) => report(`${STEPS} steps of 50 continuations`, work));
+await stepSeconds(50, PROFILED_STEPS, (work) => report(`${PROFILED_STEPS} steps of 50 continuations`, work));
 process.exit(0);

@@ -97,6 +97,21 @@ test('a failed save is shown with an export, which opens in a browser that has n
   await shows(colleague.getByTestId('model'), 'No model');
 });
 
+test('an opened copy of a run adds its results to it, and one with other labels is kept beside it', async () => {
+  const [whole, page] = [readJson('tests/fixtures/resample-run-1.json'), await open({ hash: '#/library?tab=runs' })];
+  const [probe] = whole.probes;
+  const withContinuations = (continuations) => ({ ...whole, probes: [{ ...probe, continuations }] });
+  const relabelled = withContinuations([{ ...probe.continuations[0], overruled: { outcome: null, note: 'Mine.' } }]);
+  for (const [run, expected] of [
+    [withContinuations(probe.continuations.slice(1)), [withContinuations(probe.continuations.slice(1))]],
+    [whole, [whole]],
+    [relabelled, [whole, { ...relabelled, id: `${whole.id}+` }]],
+  ]) {
+    await openFile(page, scratchFile('run.json', run));
+    await expect.poll(() => storedRuns(page)).toEqual(expected);
+  }
+});
+
 test('a stored run of version 1 is listed, deleting can be undone, and a newer one is refused and left alone', async () => {
   const [old, page] = [readJson('tests/fixtures/resample-run-1.json'), await open({ hash: '#/library?tab=runs' })];
   const newer = { ...old, id: 'newer', version: 2, invention: true };

@@ -10,7 +10,7 @@
 
   /** Either a run's probe or a file's. */
   const { bench, run, probe }: { bench: Workbench; run?: ResampleRun; probe: Probe | RecordedProbe } = $props();
-  const [TILES_A_FRAME, TEXTS_A_FRAME] = [200, 10];
+  const [TILES_A_FRAME, TEXTS_A_FRAME] = [100, 5];
   const CHARACTERS_A_LINE = 90;
   const DISPUTED = 'where we disagree';
   const entries = $derived('tally' in probe ? recordedEntries(bench.subject, probe) : measuredEntries(run!, probe));

@@ -36,7 +36,7 @@ class LoadedModel {
     this.unchecked ? checks.value[keyOf(this.unchecked)] : undefined,
   );
   readonly speed: Speed | undefined = $derived(
-    this.unchecked ? speeds.value[keyOf(this.unchecked) + this.budget] : undefined,
+    this.unchecked ? speeds.value[this.speedKey(this.unchecked)] : undefined,
   );
   readonly info: ModelInfo | null = $derived.by(() => {
     if (!this.unchecked || !this.check) return this.unchecked;
@@ -87,11 +87,16 @@ class LoadedModel {
   }
 
   async measureSpeed(): Promise<void> {
-    const key = keyOf(await this.loaded()) + this.budget;
+    const key = this.speedKey(await this.loaded());
     await jobs.add(new Job('Measuring this device’s speed'), async (job) => {
       const speed = await instrument.speed(job.reporter());
       if (speed) speeds.value = { ...speeds.value, [key]: speed };
     });
+  }
+
+  /** A server's speed depends on its requests at a time, as the engine's does on its memory. */
+  private speedKey(info: ModelInfo): string {
+    return keyOf(info) + (this.choice?.kind === 'server' ? this.choice.concurrency : this.budget);
   }
 
   private async checkWithin(job: Job, info: ModelInfo): Promise<void> {

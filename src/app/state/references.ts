@@ -24,8 +24,14 @@ function runCase(run: Run, cursor?: number | null): Case {
   return { bench, reference: `run:${run.id}` };
 }
 
-function documentCase(document: Document, source: Source, title: string, reference: string, step?: string): Case {
-  if (document.kind === 'run') return runCase(runs.add(document.run), document.cursor);
+async function documentCase(
+  document: Document,
+  source: Source,
+  title: string,
+  reference: string,
+  step?: string,
+): Promise<Case> {
+  if (document.kind === 'run') return runCase(await runs.adopt(document.run), document.cursor);
   if (document.kind === 'trace') {
     const bench = new Workbench({ trace: document.trace, source }, title);
     bench.settings = { ...bench.settings, channel: defaultChannel(document.hasPublishedRates) };
@@ -69,7 +75,12 @@ export async function resolveReference(reference: string, mayFetch: boolean): Pr
     branch,
   );
   return {
-    ...documentCase(document, { kind: 'dataset', name: `${dataset}/${path}`, revision }, document.trace.id, reference),
+    ...(await documentCase(
+      document,
+      { kind: 'dataset', name: `${dataset}/${path}`, revision },
+      document.trace.id,
+      reference,
+    )),
     author: modelInPath(path),
   };
 }

@@ -1,10 +1,10 @@
 import { messageOf } from '../../input';
 import { applyChange, type RunChange } from '../../measure/changes';
-import { canMerge, isEmpty } from '../../measure/merge';
+import { isEmpty } from '../../measure/merge';
 import type { Run } from '../../store/run';
 import { saveRunFile } from '../save-file';
 import { notices } from './notices.svelte';
-import { savedRuns } from './workers';
+import { files, savedRuns } from './workers';
 
 const RETRY_MILLISECONDS = 3000;
 
@@ -37,11 +37,17 @@ class Runs {
     return this.all.find((run) => run.id === id) as Kind;
   }
 
-  /** Another copy of a known run adds its results to it. One that differs from it, as by its labels, is kept beside it. */
+  /** For a run that is new, or that can be merged with its known copy. */
   add<Kind extends Run>(run: Kind): Kind {
-    if (this.get(run.id) && !canMerge(this.get(run.id), run)) return this.add({ ...run, id: `${run.id}+` });
     if (!this.get(run.id)) this.show(run);
     return this.change<Kind>(run.id, 'mergeRuns', run);
+  }
+
+  /** Another copy of a known run adds its results to it. One that differs from it, as by its labels, is kept beside it. */
+  async adopt(run: Run): Promise<Run> {
+    const known = this.get(run.id);
+    if (known && !(await files.canMerge(known, run))) return this.adopt({ ...run, id: `${run.id}+` });
+    return this.add(run);
   }
 
   change<Kind extends Run>(id: string, ...change: RunChange): Kind {
@@ -59,7 +65,7 @@ class Runs {
       .then(() => this.otherTabs.postMessage(run.id));
     notices.show({
       text: `Deleted the ${run.method} run of ${run.trace.id}.`,
-      action: { label: 'Undo', run: () => this.add(run) },
+      action: { label: 'Undo', run: () => this.adopt(run) },
     });
   }
 

@@ -2,6 +2,7 @@ import { cpSync, linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { formatCsv } from '../../../src/datasets/csv';
+import { DEFAULT_CORPUS, pathOf } from '../../../src/datasets/deception/corpus-layout';
 import { derivedRows } from '../../../src/datasets/doorkey/timeseries';
 import { serverStandIn } from '../../support/back-ends';
 import { corpusFiles, doorKeyFiles } from '../../support/datasets';
@@ -121,6 +122,10 @@ export const PAGE_SCENES = {
     await go().then(() => until('button', 'Save table'));
     await wait('open 600 continuations', () => openFiles(path).then(() => until('[aria-label=Continuations] li')));
     await wait('10 steps', () => pressKeys(user, 'ArrowRight', 10));
+    await wait('open it again', () =>
+      openFiles(path).then(() => until(`${SENTENCES}:nth-child(2)[aria-selected=true]`)),
+    );
+    await until('[aria-label=Continuations] li');
     await click('Save');
     for (const button of ['Save run', 'Save continuations', 'Save as a trace file'])
       await wait(button, () => saveFile(user, button));
@@ -140,7 +145,7 @@ export const PAGE_SCENES = {
 
   async series({ scale, visit }) {
     const user = await visit();
-    const { page, go, wait, until, click, openFiles } = user;
+    const { page, go, wait, until, click, fill, openFiles } = user;
     const positions = Math.ceil(36.6 * scale);
     const table = formatCsv(derivedRows('t_step_000', series(positions)));
     const paths = [scratchFile('t.json', trajectory(positions)), scratchFile('t.csv', table)];
@@ -149,7 +154,16 @@ export const PAGE_SCENES = {
     await wait('30 steps', () => pressKeys(user, 'ArrowRight', 30));
     await page.keyboard.press('End');
     await click('Library');
-    await wait('return to its last', () => click('Readout').then(() => until(SENTENCES)));
+    await wait('return to its last', () => click('Readout').then(() => until('[role=option][aria-selected=true]')));
+    await wait('measure it, on the CPU', () => click('Check every position').then(() => until('button', 'Save table')));
+    await wait('move the temperature', () => fill('Temperature', 1.5));
+    await wait('show a prompt', () => click('Prompt').then(() => until('[data-testid=prompt]')));
+    await click('Analysis');
+    await wait('save its analysis', () => saveFile(user, 'Save every column'));
+    await click('What if')
+      .then(() => until('label', 'Sentence'))
+      .then(() => fill('Sentence', 'No, it is UP.'));
+    await wait('rewrite its last sentence', () => click('Rewrite').then(() => until('main', 'A what-if')));
   },
 
   'streaming, ×10 as many': ({ scale, visit }) => streamTexts(visit, '50 texts of 1,000 tokens', 50 * scale, 60),
@@ -172,6 +186,22 @@ export const PAGE_SCENES = {
     );
     await wait('next page', () => click('Next').then(() => until('[role=status]', '51 to 100')));
     await wait('filter', () => fill('Id contains', 'game_11').then(() => until('[data-testid=matches]', count(111))));
+  },
+
+  async listing({ scale, visit }) {
+    const paths = Array.from({ length: 500 * scale }, (_, at) => pathOf('bs', 'gpt-oss-20b', `game_${at}`));
+    const hub = await startHub(Object.fromEntries(paths.map((path) => [`datasets/${DEFAULT_CORPUS}/${path}`, ''])));
+    const { go, wait, until, click, fill } = await visit({ stored: { 'juncture.hub.1': JSON.stringify(hub.address) } });
+    await go('#/library?tab=corpus&game=bs&model=gpt-oss-20b');
+    await wait('500 traces', async () => {
+      for (let listed = 0; listed < paths.length; listed += 1000) {
+        await click(listed ? 'List more' : 'List every');
+        await until('h2', Math.min(paths.length, listed + 1000).toLocaleString('en'));
+      }
+    });
+    await wait('sort them', () => click('Trace').then(() => until('th[aria-sort]')));
+    await wait('filter them', () => fill('Id contains', 'game'));
+    hub.close();
   },
 
   async states({ scale, visit }) {

@@ -10,6 +10,7 @@ const TASKS = ['disabled-by-default-devtools.timeline'];
 const PROFILE = [...TASKS, 'devtools.timeline', 'v8.execute', 'disabled-by-default-v8.cpu_profiler'];
 // Charts and long lists are finished after a wait is over, and their tasks count too.
 const AFTERMATH_MILLISECONDS = 600;
+const patience = Number(process.env.TEST_TIMEOUT) || 300_000;
 
 function longestTask({ traceEvents }) {
   const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
@@ -19,9 +20,9 @@ function longestTask({ traceEvents }) {
 }
 
 /** Runs in the page. Waits for an element that holds the text, and presses it if asked to. */
-async function find([selector, text = '', press]) {
+async function find({ selector, text = '', press, patience }) {
   const holdsText = ({ textContent }) => textContent.replaceAll(/\s+/g, ' ').includes(text);
-  for (const deadline = Date.now() + 600_000; Date.now() < deadline;) {
+  for (const deadline = Date.now() + patience; Date.now() < deadline;) {
     const found = [...document.querySelectorAll(selector)].find(holdsText);
     if (found) return void (press && setTimeout(() => found.click()));
     await new Promise((resolve) => setTimeout(resolve, 10));
@@ -31,8 +32,8 @@ async function find([selector, text = '', press]) {
 
 /** Playwright's own locators run on the page's thread, where they would be the longest tasks. */
 const plainActions = (page) => ({
-  until: (selector, text) => page.evaluate(find, [selector, text]),
-  click: (text) => page.evaluate(find, ['button:enabled', text, true]),
+  until: (selector, text) => page.evaluate(find, { selector, text, patience }),
+  click: (text) => page.evaluate(find, { selector: 'button:enabled', text, press: true, patience }),
   async openFiles(paths, selector = 'header input[type=file]') {
     const session = await page.context().newCDPSession(page);
     const { result } = await session.send('Runtime.evaluate', { expression: `document.querySelector('${selector}')` });
