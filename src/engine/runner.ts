@@ -24,7 +24,7 @@ export interface Sampling {
 /** The draws to make from one output. */
 export interface Drawing {
   /** The distinct tokens so far, prompt included. */
-  seen: number[];
+  seen: ReadonlySet<number>;
   keys: RandomKey[];
 }
 

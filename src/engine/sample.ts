@@ -116,7 +116,7 @@ export async function* sampleTree(
 
       const ready = running.filter((branch) => branch.backlog === 0);
       const drawings = ready.map(({ job, members, generated, seen }) => ({
-        seen: sampling.repetitionPenalty === 1 ? [] : [...seen],
+        seen,
         keys: members.map((index) => randomKey(jobs[job].seed, index, generated.length)),
       }));
       const drawn = ready.length > 0 ? await runner.draw(drawings, sampling) : [];

@@ -10,7 +10,7 @@ export interface Entrant {
 /** The tokens that can be drawn: repetition penalty, then temperature, then top-p. */
 export function nucleus(
   raw: Float32Array,
-  seen: number[],
+  seen: Iterable<number>,
   { temperature, topP, repetitionPenalty }: Sampling,
 ): Entrant[] {
   const logits = raw.slice();

@@ -1,4 +1,5 @@
 // From final states to logits and tokens.
+import { sum } from '../../stats/distributions';
 import { NonFiniteError, type Drawing, type Sampling } from '../runner';
 import { THREADS } from './kernels';
 import { MAX_DRAWS } from './scratch';
@@ -17,12 +18,14 @@ export async function computeLogits(workspace: Workspace, first: number, count: 
 
 function penalise({ gpu, config, scratch, kernels }: Workspace, drawings: Drawing[], penalty: number): void {
   const stride = outputStrides(config).head;
-  const places: number[] = [];
-  drawings.forEach(({ seen }, row) => seen.forEach((token) => places.push(row * stride + token)));
+  const places = new Uint32Array(sum(drawings.map(({ seen }) => seen.size)));
+  let filled = 0;
+  for (const [row, { seen }] of drawings.entries()) for (const token of seen) places[filled++] = row * stride + token;
   const capacity = scratch.repeats.size / 4 - 2;
   for (let first = 0; first < places.length; first += capacity) {
-    const part = places.slice(first, first + capacity);
-    gpu.write(scratch.repeats, new Uint32Array([part.length, ...floatBits(penalty)].concat(part)));
+    const part = places.subarray(first, first + capacity);
+    gpu.write(scratch.repeats, Uint32Array.of(part.length, ...floatBits(penalty)));
+    gpu.write(scratch.repeats, part, 8);
     gpu.dispatch(kernels.penalise, [scratch.repeats, scratch.logits], [Math.ceil(part.length / THREADS)]);
   }
 }
@@ -30,7 +33,7 @@ function penalise({ gpu, config, scratch, kernels }: Workspace, drawings: Drawin
 /** Draws from `scratch.logits`. Only the tokens are read back. */
 export async function drawTokens(workspace: Workspace, drawings: Drawing[], sampling: Sampling): Promise<number[][]> {
   const { gpu, config, scratch, kernels } = workspace;
-  penalise(workspace, drawings, sampling.repetitionPenalty);
+  if (sampling.repetitionPenalty !== 1) penalise(workspace, drawings, sampling.repetitionPenalty);
 
   const draws = drawings.flatMap(({ keys }, row) => keys.map((key) => [...key, row, 0]));
   const tokens: number[] = [];

@@ -85,7 +85,7 @@ export class WebLlmModel implements Model {
         const seen = new Set(ids);
         for (let step = 0, input = ids, end: Piece['end']; !end; step++) {
           const token = race(
-            nucleus(await this.forward(input, step === 0, signal), [...seen], settings),
+            nucleus(await this.forward(input, step === 0, signal), seen, settings),
             randomKey(seed, index, step),
           );
           end = stopTokens.includes(token) ? 'stop' : step + 1 === room ? 'length' : undefined;

@@ -10,6 +10,7 @@ const { values: options } = parseArgs({
   options: { only: { type: 'string' }, rounds: { type: 'string', default: '3' }, profiles: { type: 'string' } },
 });
 const SCALES = { 1: 'usual', 10: '×10' };
+const LONG_TASK = 50;
 
 const readings = {};
 const browser = await startBrowser(options.profiles);
@@ -35,8 +36,21 @@ for (const [scene, play] of Object.entries({ ...NODE_SCENES, ...PAGE_SCENES })) 
 }
 
 const mapValues = (record, map) => Object.fromEntries(Object.entries(record).map(([key, item]) => [key, map(item)]));
-console.log(`Medians of ${options.rounds}. A task is the longest on the page's thread, in ms.`);
+console.log(
+  `Medians of ${options.rounds}, in ms. Task: the longest on the page's thread. Busy: the same, in processor time.`,
+);
 console.table(mapValues(readings, (row) => mapValues(row, (figures) => Math.round(median(figures)))));
-console.log(`The longest task of any round: ${browser.worst()}`);
+
+const columns = Object.entries(readings).flatMap(([name, row]) =>
+  Object.entries(row).map(([column, figures]) => ({ name, column, figures })),
+);
+for (const unit of ['task', 'busy']) {
+  const all = columns.filter(({ column }) => column.startsWith(unit));
+  const over = all.flatMap(({ name, column, figures }) =>
+    figures.filter((ms) => ms > LONG_TASK).map((ms) => `${name}, ${column}: ${Math.round(ms)}`),
+  );
+  const count = all.flatMap(({ figures }) => figures).length;
+  console.log([`${over.length} of ${count} readings of ${unit} are over ${LONG_TASK} ms.`, ...over].join('\n  '));
+}
 await browser.close();
 process.exit(0);

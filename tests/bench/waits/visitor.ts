@@ -16,7 +16,9 @@ function longestTask({ traceEvents }) {
   const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
   const pageThreads = new Set(traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(threadOf));
   const tasks = traceEvents.filter((event) => event.name === 'RunTask' && pageThreads.has(threadOf(event)));
-  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur / 1000), 0);
+  // By the clock, and by the processor time that the thread was given in it.
+  const longest = (key) => tasks.reduce((most, task) => Math.max(most, (task[key] ?? 0) / 1000), 0);
+  return { task: longest('dur'), busy: longest('tdur') };
 }
 
 /** Runs in the page. Waits for an element that holds the text, and presses it if asked to. */
@@ -55,7 +57,6 @@ const plainActions = (page) => ({
 export async function startBrowser(profiles) {
   const server = await preview({ root: ROOT, logLevel: 'silent', preview: { port: 0 } });
   const browsers = await Promise.all([false, true].map((webgpu) => chromium.launch(launchOptions(webgpu))));
-  let worst = { task: 0, name: 'none was timed' };
 
   async function visit(scene, record, { stored = {}, webgpu = false } = {}) {
     const browser = browsers[Number(webgpu)];
@@ -72,9 +73,7 @@ export async function startBrowser(profiles) {
       const ms = performance.now() - started;
       await page.waitForTimeout(AFTERMATH_MILLISECONDS);
       const trace = await browser.stopTracing();
-      const task = longestTask(JSON.parse(trace));
-      record(name, { ms, task });
-      if (task > worst.task) worst = { task, name: `${scene}: ${name}` };
+      record(name, { ms, ...longestTask(JSON.parse(trace)) });
       if (!profiles) return;
       mkdirSync(profiles, { recursive: true });
       writeFileSync(join(profiles, `${`${scene} ${name}`.replaceAll(/\W+/g, '-')}.json`), trace);
@@ -92,7 +91,6 @@ export async function startBrowser(profiles) {
   return {
     visit,
     leave: () => Promise.all(browsers.flatMap((browser) => browser.contexts()).map((context) => context.close())),
-    worst: () => `${Math.round(worst.task)} ms, ${worst.name}`,
     close: () => Promise.all(browsers.map((browser) => browser.close())),
   };
 }
