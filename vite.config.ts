@@ -15,12 +15,12 @@ const contentSecurityPolicy: Plugin = {
 // The first screen's scripts, in the order in which src/app/main.ts runs them. Each takes what it
 // imports, unless an earlier one has.
 const STAGES = {
-  workers: /src\/app\/state\/workers\.ts|vite\/preload-helper/,
-  svelte: /node_modules\/svelte\//,
-  state: /src\/app\/state\/(?!writing)/,
-  d3: /node_modules\/d3-/,
-  plot: /node_modules\/@observablehq\//,
-  screen: /src\/app\/start\.ts/,
+  workers: /src[\\/]app[\\/]state[\\/]workers\.ts|vite[\\/]preload-helper/,
+  svelte: /node_modules[\\/]svelte[\\/]/,
+  state: /src[\\/]app[\\/]state[\\/](?!writing)/,
+  d3: /node_modules[\\/]d3-/,
+  plot: /node_modules[\\/]@observablehq[\\/]/,
+  screen: /src[\\/]app[\\/]start\.ts/,
 };
 
 const preloadStages: Plugin = {

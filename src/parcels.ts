@@ -1,6 +1,7 @@
 // Calls to a worker whose arguments and results may be large. Copying a message holds up both threads, so a large
 // value crosses in pieces, each in a task of its own.
 import { expose, proxy, releaseProxy, wrap, type Endpoint, type Remote } from 'comlink';
+import { firstAnswer } from './worker-start';
 
 type Container = Record<string, unknown>;
 /** Entries of the array or object that `path` leads to. */
@@ -69,12 +70,12 @@ export function exposeInParcels(apiWith: (name: string) => Api | Promise<Api>, e
 }
 
 /** Neither side may change a value that it has sent. A small call can overtake a large one. */
-export function wrapInParcels<Own extends Api>(endpoint: Endpoint): RemoteApi<Own> {
-  const call = wrap(endpoint) as unknown as Call;
+export function wrapInParcels<Own extends Api>(endpoint: Worker | MessagePort): RemoteApi<Own> {
+  const [call, started] = [wrap(endpoint) as unknown as Call, firstAnswer(endpoint)];
   return new Proxy({} as RemoteApi<Own>, {
     get:
       (_, name: string) =>
       (...values: unknown[]) =>
-        call(name, pack(values)).then(unpack),
+        Promise.all([call(name, pack(values)), started]).then(([result]) => unpack(result)),
   });
 }

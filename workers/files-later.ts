@@ -1,16 +1,21 @@
 // The part of the files' worker that the first screen does without.
-import { formatCsv, type TableRow } from '../src/datasets/csv';
+import { csvFile, type TableRow } from '../src/datasets/csv';
 import { cachedTraces, CorpusListing, openCorpusTrace, pathsOfId } from '../src/datasets/deception/corpus';
 import { CorpusIndex } from '../src/datasets/deception/index-query';
 import { gzippedTraceFile } from '../src/datasets/deception/write-trace';
 import { loadPublishedStates, loadTrajectory } from '../src/datasets/doorkey/published';
+import { analysisRows, timeseriesRows } from '../src/datasets/doorkey/timeseries';
 import { cachedBytes, shelve, shelvedDocument, shelvedStates } from '../src/datasets/shelf';
 import { fileCache } from '../src/hub/file-cache';
 import { canMerge } from '../src/measure/merge';
+import type { ReadoutRun } from '../src/store/run';
 import type { Grid } from '../src/tasks/doorkey/grid';
 import { optimalActions } from '../src/tasks/doorkey/planner';
 
 const [index, listing] = [new CorpusIndex(), new CorpusListing()];
+
+const citedTable = (measurement: string, rows: TableRow[]): Blob =>
+  csvFile(rows.map((row) => ({ ...row, measurement })));
 
 export const later = {
   shelve,
@@ -29,7 +34,8 @@ export const later = {
   startListing: listing.start.bind(listing),
   continueListing: listing.next.bind(listing),
   canMerge,
-  csvFile: (rows: TableRow[]) => new Blob([formatCsv(rows)]),
-  jsonFile: (value: object) => new Blob([JSON.stringify(value)]),
+  timeseriesFile: (measurement: string, run: ReadoutRun) => citedTable(measurement, timeseriesRows(run)),
+  analysisFile: (measurement: string, ...analysed: Parameters<typeof analysisRows>) =>
+    citedTable(measurement, analysisRows(...analysed)),
   traceFile: gzippedTraceFile,
 };

@@ -1,4 +1,3 @@
-import type { TableRow } from '../datasets/csv';
 import type { Run } from '../store/run';
 import { notices } from './state/notices.svelte';
 import { files } from './state/workers';
@@ -9,8 +8,6 @@ export const saveFile = (name: string, content: string | Promise<Blob>): Promise
     Object.assign(document.createElement('a'), { href, download: name.replaceAll(/[^\w.-]+/g, '_') }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
-
-export const saveTable = (name: string, rows: TableRow[]): Promise<void> => saveFile(name, files.csvFile(rows));
 
 /** It opens again at `cursor`. */
 export const saveRunFile = (run: Run, cursor?: number): Promise<void> =>

@@ -14,3 +14,5 @@ export function formatCsv(rows: TableRow[], columns = Object.keys(rows[0] ?? {})
   const cells = rows.map((row) => Object.fromEntries(columns.map((column) => [column, formatCell(row[column])])));
   return `${csvFormat(cells, columns)}\n`;
 }
+
+export const csvFile = (rows: TableRow[]): Blob => new Blob([formatCsv(rows)]);

@@ -64,6 +64,8 @@ export async function identifyFolder(
 
   const found = new Map<string, LocalFile>();
   const hashed = manifest.files.map(() => 0);
+  const failure = new AbortController();
+  const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
   async function find(wanted: ManifestFile, place: number): Promise<void> {
     const report = (share: number): void => {
       hashed[place] = share * wanted.size;
@@ -71,12 +73,13 @@ export async function identifyFolder(
     };
     for (const file of candidatesFor(wanted, pool)) {
       const key = JSON.stringify([name, file.path, file.source.size, file.modified]);
-      const hash = (await memory.get(key)) ?? (await file.sha256({ signal, onProgress: report }));
+      const hash = (await memory.get(key)) ?? (await file.sha256({ signal: stop, onProgress: report }));
       await memory.set(key, hash);
+      hashed[place] = wanted.size;
       if (hash === wanted.sha256) return void found.set(wanted.path, file);
     }
   }
-  await Promise.all(manifest.files.map(find));
+  await Promise.all(manifest.files.map(find)).finally(() => failure.abort());
   const differing = manifest.files.map((file) => file.path).filter((path) => !found.has(path));
   if (differing.length === 0) return { folder: folderOf(manifest.repo, found), pinned: true, differing };
   if (isPlainFolder) return { folder: folderOf(name, topLevel), pinned: false, differing };

@@ -55,9 +55,12 @@ export function splitSentence(trace: Trace, boundary: number, offset: number): T
  * that it replaced. Sentences are matched by their longest common subsequence.
  */
 export function counterparts(branch: Trace, original: Trace): number[] {
-  const [ours, theirs] = [branch, original].map(({ reasoning, sentences }) =>
+  const texts = [branch, original].map(({ reasoning, sentences }) =>
     sentences.map((span) => spanText(reasoning, span)),
   );
+  // Every pair is compared, which is quicker with a number for each distinct sentence.
+  const numbers = new Map(texts.flat().map((text, at) => [text, at]));
+  const [ours, theirs] = texts.map((sentences) => sentences.map((text) => numbers.get(text)));
   // common[i][j]: how many sentences match from our i and their j on.
   const common = Array.from({ length: ours.length + 1 }, () => new Uint16Array(theirs.length + 1));
   for (let i = ours.length - 1; i >= 0; i--) {

@@ -81,12 +81,15 @@ test('the index is sorted and paged as a whole, its page is in the address, and 
   await expect.poll(ids).toEqual(ranked.flatMap((row) => (row.r1 < 0.5 ? row.id : [])).slice(0, 50));
 });
 
-test('a large probe has a tile for every continuation, a tile turns to its text, and all are exported', async () => {
+test('a large probe comes in pages, a tile turns to its text, and all of it is exported', async () => {
   const generations = Array.from({ length: 420 }, (_, at) => ({ gen_text: `Text ${at}. ${'More. '.repeat(600)}` }));
   const page = await withFile({ ...publishedTrace(), history: [{ sentence_end_idx: 1, generations }] });
   await expect.poll(() => listed(page).count()).toBe(50);
-  await page.getByTitle('419: ungraded').click();
-  await shows(page.getByRole('group', { name: 'Pages of continuations' }), '401 to 420 of 420');
+  await page.getByTitle('199: ungraded').click();
+  await shows(page.getByRole('group', { name: 'Pages of continuations' }), '151 to 200 of 420');
+  await button(page, 'Next').click();
+  await page.getByTitle('369: ungraded').click();
+  await shows(page.getByRole('group', { name: 'Pages of continuations' }), '351 to 400 of 420');
   const isInSight = (item) => item.getBoundingClientRect().top < item.parentElement.getBoundingClientRect().bottom;
   await expect.poll(() => listed(page).nth(19).evaluate(isInSight)).toBe(true);
 

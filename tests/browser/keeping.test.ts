@@ -97,6 +97,14 @@ test('a failed save is shown with an export, which opens in a browser that has n
   await shows(colleague.getByTestId('model'), 'No model');
 });
 
+test.each(['runs', 'model'])('a %s worker that does not load is reported, and nothing waits for it', async (name) => {
+  const before = (page) => page.context().route(`**/assets/${name}-*.js`, (route) => route.fulfill({ status: 404 }));
+  const page = await open({ hash: '#/library', before });
+  await shows(page.getByRole('alert').first(), 'did not load. Reload the page');
+  await openFile(page, 'tests/fixtures/resample-run-1.json');
+  await shows(page.getByTestId('rate'), 'Wilson');
+});
+
 test('an opened copy of a run adds its results to it, and one with other labels is kept beside it', async () => {
   const [whole, page] = [readJson('tests/fixtures/resample-run-1.json'), await open({ hash: '#/library?tab=runs' })];
   const [probe] = whole.probes;

@@ -1,4 +1,4 @@
-import { areaY, type AreaYOptions, type Markish, type PlotOptions } from '@observablehq/plot';
+import type { PlotOptions } from '@observablehq/plot';
 
 /** Each boundary has a column of its own, so the first and last are whole. */
 export const boundaryAxis = (last: number): PlotOptions => ({
@@ -18,16 +18,3 @@ export const SHARE_AXIS: PlotOptions = {
 };
 
 export const colourOf = (outcome: string): string => `var(--${outcome})`;
-
-/** A column at each boundary that has a value, all drawn as one path: a long series has hundreds. */
-export function columnArea<Value>(
-  values: (Value | null)[],
-  low: (value: Value) => number,
-  high: (value: Value) => number,
-  style: AreaYOptions,
-): Markish {
-  const corners = values.flatMap((value, at) =>
-    [at - 0.5, at + 0.5].map((x) => (value === null ? { x } : { x, y1: low(value), y2: high(value) })),
-  );
-  return areaY(corners, { x: 'x', y1: 'y1', y2: 'y2', ...style });
-}

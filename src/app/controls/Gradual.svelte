@@ -1,21 +1,25 @@
 <!-- A list that draws only so many new items a frame, so that a long one never holds the page up. -->
 <script lang="ts" generics="Item">
-  import type { Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
 
   interface Props {
     items: Item[];
     perFrame: number;
     key?(item: Item): unknown;
-    children: Snippet<[Item]>;
+    /** The place of the item to begin with. */
+    around?: number;
+    children: Snippet<[item: Item, drawnBefore: number]>;
   }
-  const { items, perFrame, key = (item) => item, children }: Props = $props();
+  const { items, perFrame, key = (item) => item, around = 0, children }: Props = $props();
   let frames = $state(0);
   let drawnKeys: ReadonlySet<unknown> = new Set();
 
   const drawn = $derived.by(() => {
     void frames;
-    let room = perFrame;
-    return items.filter((item) => drawnKeys.has(key(item)) || room-- > 0);
+    const centre = untrack(() => around);
+    const missing = [...items.keys()].filter((at) => !drawnKeys.has(key(items[at])));
+    const left = new Set(missing.sort((a, b) => Math.abs(a - centre) - Math.abs(b - centre)).slice(perFrame));
+    return items.filter((_, at) => !left.has(at));
   });
 
   $effect(() => {
@@ -27,4 +31,4 @@
   });
 </script>
 
-{#each drawn as item (key(item))}{@render children(item)}{/each}
+{#each drawn as item, place (key(item))}{@render children(item, place)}{/each}

@@ -27,57 +27,67 @@
   ]);
   let list: HTMLElement;
 
-  const ROWS_A_FRAME = 30;
+  // Rows are added, and passed over while out of sight, a block at a time.
+  const BLOCK_ROWS = 25;
+  const blocks = $derived([...Array(Math.ceil(texts.length / BLOCK_ROWS)).keys()]);
+  const rowsOf = (block: number): number[] =>
+    Array.from({ length: Math.min(BLOCK_ROWS, texts.length - block * BLOCK_ROWS) }, (_, at) => block * BLOCK_ROWS + at);
 
   // Scrolls the list alone: scrollIntoView would also pull the page away from the chart under the pointer.
-  function reveal(row: HTMLElement): () => void {
+  // It is done again whenever a block is added above.
+  function reveal(row: HTMLElement, _blocksAbove: number): () => void {
     const frame = requestAnimationFrame(() => {
-      const { offsetTop, offsetHeight } = row;
-      list.scrollTop = Math.min(
-        Math.max(list.scrollTop, offsetTop + offsetHeight + 60 - list.clientHeight),
-        offsetTop - 60,
-      );
+      const [own, whole] = [row, list].map((element) => element.getBoundingClientRect());
+      list.scrollTop += Math.min(Math.max(0, own.bottom + 60 - whole.bottom), own.top - 60 - whole.top);
     });
     return () => cancelAnimationFrame(frame);
   }
 </script>
 
-<ol bind:this={list} role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
-  <Gradual items={[...texts.keys()]} perFrame={ROWS_A_FRAME}>
-    {#snippet children(boundary)}
-      <!-- Derived, so that a step touches only the rows that it changes. -->
-      {const selected = $derived(boundary === cursor)}
-      {const later = $derived(hideLater && boundary > cursor)}
-      <!-- svelte-ignore a11y_click_events_have_key_events (the arrow keys are handled for the whole screen) -->
-      <li
-        id="{id}-{boundary}"
-        role="option"
-        aria-selected={selected}
-        class={{ later }}
-        style:background={tint?.(boundary)}
-        title={describe?.(boundary)}
-        onclick={() => onmove(boundary)}
-        {@attach selected && reveal}
-      >
-        <span class="index number">{boundary}</span>
-        <span class="text">{texts[boundary]}</span>
-        <span class="aside number">{@render aside(boundary)}</span>
-      </li>
+<div bind:this={list} role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
+  <Gradual items={blocks} perFrame={1} around={Math.floor(cursor / BLOCK_ROWS)}>
+    {#snippet children(block, blocksAbove)}
+      {const rows = $derived(rowsOf(block))}
+      <div class="block" role="presentation" style:--rows={rows.length}>
+        {#each rows as boundary (boundary)}
+          <!-- Derived, so that a step touches only the rows that it changes. -->
+          {const selected = $derived(boundary === cursor)}
+          {const later = $derived(hideLater && boundary > cursor)}
+          <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the list has the focus, and the arrow keys are handled for the whole screen) -->
+          <div
+            id="{id}-{boundary}"
+            role="option"
+            aria-selected={selected}
+            class={{ later, start: boundary === 0 }}
+            style:background={tint?.(boundary)}
+            title={describe?.(boundary)}
+            onclick={() => onmove(boundary)}
+            {@attach selected && ((row) => reveal(row, blocksAbove))}
+          >
+            <span class="index number">{boundary}</span>
+            <span class="text">{texts[boundary]}</span>
+            <span class="aside number">{@render aside(boundary)}</span>
+          </div>
+        {/each}
+      </div>
     {/snippet}
   </Gradual>
-</ol>
+</div>
 
 <style>
-  ol {
+  [role='listbox'] {
     position: relative;
     max-height: max(18rem, 100vh - 21rem);
     padding: 2px;
     overflow-y: auto;
     contain: content;
     will-change: scroll-position;
-    list-style: none;
   }
-  li {
+  .block {
+    content-visibility: auto;
+    contain-intrinsic-size: auto calc(var(--rows) * 2.33rem);
+  }
+  [role='option'] {
     display: grid;
     grid-template-columns: 1.9rem 1fr auto;
     align-items: baseline;
@@ -86,17 +96,15 @@
     padding: 0.35rem 0.6rem 0.35rem 0;
     border-radius: var(--radius);
     cursor: pointer;
-    content-visibility: auto;
-    contain-intrinsic-size: auto 1.6rem;
   }
-  li:hover,
+  [role='option']:hover,
   [aria-selected='true'] {
     background: var(--wash);
   }
   [aria-selected='true'] {
     box-shadow: inset 0 0 0 1.5px var(--ink);
   }
-  li:first-child .text {
+  .start .text {
     font-style: italic;
   }
   .index,
@@ -116,7 +124,7 @@
     visibility: hidden;
   }
   @media (width < 56rem) {
-    ol {
+    [role='listbox'] {
       max-height: 40vh;
     }
   }

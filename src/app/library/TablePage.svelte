@@ -34,10 +34,12 @@
   function turnTo(number: number): void {
     desk.library.page = String(number + 1);
     table.scrollIntoView();
+    table.focus();
   }
 </script>
 
-<div class="scroller" bind:this={table}>
+<!-- With room for the rows still to be drawn, or the page would shrink and jump. -->
+<div class="scroller" tabindex="-1" style:min-height="{2 * page.rows.length}rem" bind:this={table}>
   <table aria-label={label}>
     <thead>
       <tr>

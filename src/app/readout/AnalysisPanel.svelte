@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { analysisRows } from '../../datasets/doorkey/timeseries';
   import { alignedPoints, keyBoundaries } from '../../stats/series';
   import { ACTIONS } from '../../tasks/doorkey/grid';
   import AlignedChart, { BOUNDARY_NAMES } from '../charts/AlignedChart.svelte';
   import Tabs from '../controls/Tabs.svelte';
   import Term from '../controls/Term.svelte';
-  import { saveTable } from '../save-file';
+  import { saveFile } from '../save-file';
+  import { files } from '../state/workers';
   import type { ReadoutView } from './view.svelte';
 
   const { view }: { view: ReadoutView } = $props();
@@ -64,12 +64,9 @@
     <span class="note">{analysis.origin}, at temperature 0.7.</span>
     <button
       onclick={() =>
-        saveTable(
+        saveFile(
           `${bench.trace.id}.analysis.csv`,
-          analysisRows(bench.trace.id, analysis.series, changePoints).map((row) => ({
-            ...row,
-            measurement: analysis.source,
-          })),
+          files.analysisFile(analysis.source, bench.trace.id, analysis.series, changePoints),
         )}
     >
       Save every column

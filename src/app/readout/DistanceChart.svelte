@@ -1,7 +1,8 @@
 <script lang="ts">
   import { lineY, text } from '@observablehq/plot';
   import { distancesFromFirst } from '../../stats/series';
-  import { boundaryAxis, columnArea } from '../charts/axes';
+  import { boundaryAxis } from '../charts/axes';
+  import { columns } from '../charts/columns';
   import Chart from '../charts/Chart.svelte';
   import type { ReadoutView } from './view.svelte';
 
@@ -14,11 +15,10 @@
   );
 
   const marks = $derived([
-    columnArea(
+    columns(
       changePoints?.probabilities ?? [],
-      () => 0,
-      (probability) => probability,
-      { fill: 'var(--juncture)', fillOpacity: 0.55 },
+      { top: (probability) => probability, bottom: () => 0 },
+      { fill: 'var(--juncture)', 'fill-opacity': 0.55 },
     ),
     lineY(distancesFromFirst(analysis?.series ?? []), { stroke: 'var(--muted)', strokeWidth: 0.7 }),
     lineY(changePoints?.fit ?? [], { strokeWidth: 2 }),

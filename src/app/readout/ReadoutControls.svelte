@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { timeseriesRows } from '../../datasets/doorkey/timeseries';
   import { citeRun } from '../describe-run';
-  import { saveRunFile, saveTable } from '../save-file';
+  import { saveFile, saveRunFile } from '../save-file';
   import { jobs } from '../state/jobs.svelte';
   import { askReadout } from '../state/asking';
   import type { Workbench } from '../state/workbench.svelte';
+  import { files } from '../state/workers';
 
   const { bench }: { bench: Workbench } = $props();
   const run = $derived(bench.readoutRun);
@@ -35,11 +35,7 @@
   {#if run && whole}
     <button
       title="CSV, at the published temperature of 0.7"
-      onclick={() =>
-        saveTable(
-          `${run.trace.id}.csv`,
-          timeseriesRows(run).map((row) => ({ ...row, measurement: citeRun(run) })),
-        )}
+      onclick={() => saveFile(`${run.trace.id}.csv`, files.timeseriesFile(citeRun(run), run))}
     >
       Save table
     </button>

@@ -1,7 +1,8 @@
-import { line, text, type Markish } from '@observablehq/plot';
-import { sum } from '../../stats/distributions';
+import { text, type Markish } from '@observablehq/plot';
+import { argmax, sum } from '../../stats/distributions';
 import { ACTIONS } from '../../tasks/doorkey/grid';
-import { colourOf, columnArea } from '../charts/axes';
+import { colourOf } from '../charts/axes';
+import { columns } from '../charts/columns';
 import { ARROWS } from './arrows';
 
 /** A distribution for each boundary; null where there is none. */
@@ -11,19 +12,18 @@ export type Series = (number[] | null)[];
 const floorOf = (probabilities: number[], action: number): number => sum(probabilities.slice(action + 1));
 
 export function stackMarks(series: Series): Markish[] {
-  const columns = series.flatMap((probabilities, boundary) => (probabilities ? [{ probabilities, boundary }] : []));
+  const measured = series.flatMap((probabilities, boundary) => (probabilities ? [{ probabilities, boundary }] : []));
   return ACTIONS.flatMap((action, index) => {
-    const bands = columns.map(({ probabilities, boundary }) => ({
+    const bands = measured.map(({ probabilities, boundary }) => ({
       boundary,
       floor: floorOf(probabilities, index),
       height: probabilities[index],
     }));
-    const widest = bands.toSorted((a, b) => b.height - a.height).slice(0, 1);
+    const widest = bands.length > 0 ? [bands[argmax(bands.map((band) => band.height))]] : [];
     return [
-      columnArea(
+      columns(
         series,
-        (probabilities) => floorOf(probabilities, index),
-        (probabilities) => floorOf(probabilities, index - 1),
+        { top: (p) => floorOf(p, index - 1), bottom: (p) => floorOf(p, index) },
         { fill: colourOf(action) },
       ),
       // Names each band without relying on its colour.
@@ -43,9 +43,6 @@ export function stackMarks(series: Series): Markish[] {
 
 /** The edges between another series' bands. */
 export const outlineMarks = (series: Series): Markish[] =>
-  [0, 1, 2].map((index) => {
-    const corners = series.flatMap((probabilities, at) =>
-      [at - 0.5, at + 0.5].map((x) => [x, probabilities && floorOf(probabilities, index)]),
-    );
-    return line(corners, { stroke: 'black', strokeWidth: 1.2 });
-  });
+  [0, 1, 2].map((index) =>
+    columns(series, { top: (p) => floorOf(p, index) }, { fill: 'none', stroke: 'black', 'stroke-width': 1.2 }),
+  );

@@ -11,6 +11,7 @@
   /** Either a run's probe or a file's. */
   const { bench, run, probe }: { bench: Workbench; run?: ResampleRun; probe: Probe | RecordedProbe } = $props();
   const [TILES_A_FRAME, TEXTS_A_FRAME] = [100, 5];
+  const [MOST_TILES, TILES_A_ROW] = [200, 25];
   const CHARACTERS_A_LINE = 90;
   const DISPUTED = 'where we disagree';
   const entries = $derived('tally' in probe ? recordedEntries(bench.subject, probe) : measuredEntries(run!, probe));
@@ -32,6 +33,8 @@
     ),
   );
   const page = $derived(pageOf(matching, pageNumber));
+  const firstTile = $derived(page.first - (page.first % MOST_TILES));
+  const tiles = $derived(entries.slice(firstTile, firstTile + MOST_TILES));
 
   function turnTo(number: number, index: number | null = null): void {
     [pageNumber, sought] = [number, index];
@@ -51,8 +54,13 @@
     label === UNGRADED || label === UNFINISHED ? undefined : `var(--${label})`;
 </script>
 
-<div class="tiles" aria-hidden="true">
-  <Gradual items={entries} key={(entry) => entry.index} perFrame={TILES_A_FRAME}>
+<div
+  class="tiles"
+  aria-hidden="true"
+  style:--columns={TILES_A_ROW}
+  style:--rows={Math.ceil(tiles.length / TILES_A_ROW)}
+>
+  <Gradual items={tiles} key={(entry) => entry.index} perFrame={TILES_A_FRAME}>
     {#snippet children({ index, label })}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (a shortcut into the list below) -->
       <span class={label} style:background={colour(label)} title="{index}: {label}" onclick={() => seek(index)}>
@@ -60,6 +68,9 @@
       </span>{/snippet}
   </Gradual>
 </div>
+{#if tiles.length < entries.length}<p class="note">
+    Tiles {firstTile} to {firstTile + tiles.length - 1}. The others come with the list’s other pages.
+  </p>{/if}
 <div class="fields" oninput={() => turnTo(0)}>
   <label>
     Label
@@ -79,7 +90,7 @@
 </div>
 {#key page.number}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keys) -->
-  <ol tabindex="0" aria-label="Continuations">
+  <ol style:--texts={page.rows.length} tabindex="0" aria-label="Continuations">
     <Gradual items={page.rows} key={(entry) => entry.index} perFrame={TEXTS_A_FRAME}>
       {#snippet children(entry)}
         {const { index, text, label, grade, overruled } = $derived(entry)}
@@ -117,15 +128,16 @@
 <Pager {page} name="continuations" onturn={turnTo} />
 
 <style>
+  /* This and the list have room for what is still to be drawn, or each step would make the page jump. */
   .tiles {
     display: grid;
-    grid-template-columns: repeat(25, 1fr);
+    grid-template: repeat(var(--rows), 1fr) / repeat(var(--columns), 1fr);
+    aspect-ratio: var(--columns) / var(--rows);
     gap: 3px;
   }
   .tiles span {
     display: grid;
     place-items: center;
-    aspect-ratio: 1;
     border-radius: 3px;
     font-size: 0.65rem;
     line-height: 1;
@@ -141,6 +153,7 @@
     color: var(--ink);
   }
   ol {
+    min-height: min(36rem, var(--texts) * 3.5rem);
     max-height: 36rem;
     padding: 0;
     overflow-y: auto;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { citeRun } from '../describe-run';
-  import { saveFile, saveRunFile, saveTable } from '../save-file';
+  import { saveFile, saveRunFile } from '../save-file';
   import { files } from '../state/workers';
   import { labelOf, measuredEntries, recordedEntries, type Entry } from './entries';
   import { measuredPoints, type Point } from './points';
@@ -58,8 +58,13 @@
 </script>
 
 <div class="row">
-  <button disabled={rates.length === 0} onclick={() => saveTable(`${id}.rates.csv`, rates)}> Save rates </button>
-  <button disabled={rates.length === 0} onclick={() => saveTable(`${id}.continuations.csv`, continuations())}>
+  <button disabled={rates.length === 0} onclick={() => saveFile(`${id}.rates.csv`, files.csvFile(rates))}>
+    Save rates
+  </button>
+  <button
+    disabled={rates.length === 0}
+    onclick={() => saveFile(`${id}.continuations.csv`, files.csvFile(continuations()))}
+  >
     Save continuations
   </button>
   <button disabled={!run} onclick={() => saveRunFile(run!, bench.cursor)}>Save run</button>

@@ -12,7 +12,7 @@ import { notices } from './notices.svelte';
 import { settings } from './settings';
 import { pinnedModel, siteAddress } from './site';
 import { Stored } from './stored.svelte';
-import { instrument } from './workers';
+import { instrument, instrumentStarted } from './workers';
 
 export const PRACTICE_CHOICE: ModelChoice = { kind: 'practice', base: siteAddress('practice/') };
 
@@ -64,7 +64,8 @@ class LoadedModel {
       .add(new Job('Loading the model'), async (job) => {
         try {
           this.budget = settings.budgetMegabytes.value;
-          const info = await instrument.load(choice, this.budget * 1e6, job.reporter(), proxy(notify));
+          const loading = instrument.load(choice, this.budget * 1e6, job.reporter(), proxy(notify));
+          const [info] = await Promise.all([loading, instrumentStarted]);
           if (this.choice !== choice || !info) return;
           if (info.revision === (await pinnedModel).revision && !checks.value[keyOf(info)])
             await this.checkWithin(job, info);

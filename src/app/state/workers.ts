@@ -3,10 +3,11 @@ import type { FilesApi } from '../../../workers/files';
 import type { RunsApi } from '../../../workers/runs';
 import { wrapInParcels } from '../../parcels';
 import type { Instrument } from '../../measure/instrument';
+import { firstAnswer } from '../../worker-start';
 
-export const instrument = wrap<Instrument>(
-  new Worker(new URL('../../../workers/model.ts', import.meta.url), { type: 'module' }),
-);
+const modelWorker = new Worker(new URL('../../../workers/model.ts', import.meta.url), { type: 'module' });
+export const instrument = wrap<Instrument>(modelWorker);
+export const instrumentStarted = firstAnswer(modelWorker);
 
 export const files = wrapInParcels<FilesApi>(
   new Worker(new URL('../../../workers/files.ts', import.meta.url), { type: 'module' }),

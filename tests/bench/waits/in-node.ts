@@ -14,10 +14,13 @@ export const NODE_SCENES = {
   async tokenizer({ scale, timed }) {
     if (!hasPublished) return;
     const codec = await timed('load its 28 MB', () => TextCodec.load(nodeFolder(vocabFolder())));
-    const trace = stepTrace(parseTrajectory(trajectory(Math.ceil(36.6 * scale)), 't.json'), 0);
-    await timed('37 prompts', () =>
-      boundariesOf(trace).map((at) => codec.encode(readoutPromptAt(trace, at, '2026-07-01', 'harmony'))),
-    );
+    // The published states' mean and largest. Ten times the largest is over the limit.
+    for (const positions of scale === 1 ? [154, 366] : [154]) {
+      const trace = stepTrace(parseTrajectory(trajectory(positions * scale), 't.json'), 0);
+      await timed(`${positions} prompts`, () =>
+        boundariesOf(trace).map((at) => codec.encode(readoutPromptAt(trace, at, '2026-07-01', 'harmony')).length),
+      );
+    }
   },
 
   async 'checkpoint in Node'({ scale, timed }) {
@@ -29,8 +32,8 @@ export const NODE_SCENES = {
   },
 
   async 'change points'({ scale, timed }) {
-    const distances = distancesFromFirst(series(200 * scale));
-    await timed('200 positions', () => findChangePoints(distances));
+    const distances = distancesFromFirst(series(154 * scale));
+    await timed('154 positions', () => findChangePoints(distances));
   },
 
   async 'command line'({ scale, timed }) {

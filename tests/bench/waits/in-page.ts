@@ -4,13 +4,13 @@ import { gzipSync } from 'node:zlib';
 import { formatCsv } from '../../../src/datasets/csv';
 import { DEFAULT_CORPUS, pathOf } from '../../../src/datasets/deception/corpus-layout';
 import { derivedRows } from '../../../src/datasets/doorkey/timeseries';
-import { serverStandIn } from '../../support/back-ends';
 import { corpusFiles, doorKeyFiles } from '../../support/datasets';
 import { ROOT, scratchFile, scratchFolder } from '../../support/files';
 import { standIn, startHub } from '../../support/hub';
-import { checkpointOfScale, searchRun, sentences, series, traceFile, trajectory } from './inputs';
+import { confirmLongJob, useFastModel } from './fast-model';
+import { checkpointOfScale, searchRun, series, traceFile, trajectory } from './inputs';
 
-const SENTENCES = '[role=listbox] li';
+const SENTENCES = '[role=option]';
 
 async function pressKeys({ page, frame }, key, count) {
   for (let press = 0; press < count; press++) await page.keyboard.press(key).then(frame);
@@ -20,47 +20,16 @@ async function saveFile({ page, click }, button) {
   await Promise.all([page.waitForEvent('download'), click(button)]);
 }
 
-/** Answers in the model's worker, as a browser would open only six connections to a server. */
-function streamFromWorker([text, charactersAStep]) {
-  const { fetch } = self;
-  const event = (choice) => new TextEncoder().encode(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
-  self.fetch = async (address, request) => {
-    const { stream, max_tokens } = JSON.parse(request?.body ?? '{}');
-    if (!stream || max_tokens < 10) return fetch(address, request);
-    let left = `${text.slice(0, (0.5 + Math.random()) * (text.length / 1.5))}assistantfinal{"Cards_played":[]}`;
-    const pull = async (controller) => {
-      await new Promise((resolve) => setTimeout(resolve, 30));
-      controller.enqueue(event({ text: left.slice(0, charactersAStep) }));
-      if ((left = left.slice(charactersAStep))) return;
-      controller.enqueue(event({ text: '', finish_reason: 'stop' }));
-      controller.close();
-    };
-    return new Response(new ReadableStream({ pull }));
-  };
-}
-
 async function streamTexts(visit, name, count, length) {
-  const [user, server] = [await visit(), await serverStandIn('vllm')];
-  const { page, go, wait, until, click, fill } = user;
-  await go('#/model');
-  await until('label', 'Server address');
-  await fill('Server address', server.address);
-  await fill('Requests at a time', 50);
-  await click('Connect');
-  await until('[data-testid=model]', 'server');
-  const worker = page.workers().find((each) => each.url().includes('/model-'));
-  await worker.evaluate(streamFromWorker, [sentences(1.5 * length), length / 2]);
-  await click('Measure speed');
-  await until('[data-testid=speed]');
+  const user = await visit();
+  const { wait, until, click, fill } = user;
+  await useFastModel(user, length);
   await click('Resample');
   await until('label', 'Continuations');
   await fill('Continuations', count);
   await click('Resample boundary');
-  // The stand-in's speed may put the job over a minute, and then the page asks first.
-  await until('dialog, [data-testid=job]');
-  await page.evaluate(() => document.querySelector('dialog .primary')?.click());
+  await confirmLongJob(user);
   await wait(name, () => until('button', `Add ${count} more`));
-  server.close();
 }
 
 export const PAGE_SCENES = {
@@ -108,11 +77,14 @@ export const PAGE_SCENES = {
     await go('#/library?tab=runs');
     await until('main', 'Nothing to list');
     await openFiles(Array.from({ length: 5 * scale }, () => scratchFile('run.json', searchRun(50))));
-    await page.waitForTimeout(1000 * scale);
-    await page.goto('about:blank');
-    await wait('a visit with 5 of 1.7 MB', go, () => until(SENTENCES));
+    const lastRow = `tbody tr:nth-child(${5 * scale})`;
+    // Another tab lists only what has been stored.
+    const other = await page.context().newPage();
+    await other.goto(page.url().replace(/#.*/, '#/library?tab=runs')).then(() => other.waitForSelector(lastRow));
+    await other.close().then(() => page.goto('about:blank'));
+    await wait('a visit with 5 of 1.7 MB, to its first readout', go, () => until('button', 'Save table'));
     await click('Library');
-    await wait('list them', () => click('Saved runs').then(() => until('tbody tr')));
+    await wait('list them', () => click('Saved runs').then(() => until(lastRow)));
   },
 
   async run({ scale, visit }) {
@@ -122,9 +94,7 @@ export const PAGE_SCENES = {
     await go().then(() => until('button', 'Save table'));
     await wait('open 600 continuations', () => openFiles(path).then(() => until('[aria-label=Continuations] li')));
     await wait('10 steps', () => pressKeys(user, 'ArrowRight', 10));
-    await wait('open it again', () =>
-      openFiles(path).then(() => until(`${SENTENCES}:nth-child(2)[aria-selected=true]`)),
-    );
+    await wait('open it again', () => openFiles(path).then(() => until('[id$="-1"][aria-selected=true]')));
     await until('[aria-label=Continuations] li');
     await click('Save');
     for (const button of ['Save run', 'Save continuations', 'Save as a trace file'])
@@ -145,25 +115,36 @@ export const PAGE_SCENES = {
 
   async series({ scale, visit }) {
     const user = await visit();
-    const { page, go, wait, until, click, fill, openFiles } = user;
-    const positions = Math.ceil(36.6 * scale);
+    const { page, wait, until, click, fill, openFiles } = user;
+    const positions = 154 * scale;
     const table = formatCsv(derivedRows('t_step_000', series(positions)));
     const paths = [scratchFile('t.json', trajectory(positions)), scratchFile('t.csv', table)];
-    await go().then(() => until('button', 'Save table'));
-    await wait('open 37 positions', () => openFiles(paths).then(() => until('main', 'From your table')));
+    await useFastModel(user);
+    await wait(
+      'open 154 positions',
+      () => openFiles(paths).then(() => until('[data-testid=origin]', 'From your table')),
+      () => until(`${SENTENCES}[id$="-${positions - 1}"]`),
+    );
     await wait('30 steps', () => pressKeys(user, 'ArrowRight', 30));
     await page.keyboard.press('End');
     await click('Library');
     await wait('return to its last', () => click('Readout').then(() => until('[role=option][aria-selected=true]')));
-    await wait('measure it, on the CPU', () => click('Check every position').then(() => until('button', 'Save table')));
+    await wait(
+      'stream its readouts',
+      () => click('Check every position'),
+      () => confirmLongJob(user),
+      () => until('button', 'Save table'),
+    );
     await wait('move the temperature', () => fill('Temperature', 1.5));
-    await wait('show a prompt', () => click('Prompt').then(() => until('[data-testid=prompt]')));
     await click('Analysis');
-    await wait('save its analysis', () => saveFile(user, 'Save every column'));
+    for (const button of ['Save table', 'Save every column']) await wait(button, () => saveFile(user, button));
     await click('What if')
       .then(() => until('label', 'Sentence'))
       .then(() => fill('Sentence', 'No, it is UP.'));
     await wait('rewrite its last sentence', () => click('Rewrite').then(() => until('main', 'A what-if')));
+    for (const button of ['Model', 'Use the practice model', 'Readout']) await click(button);
+    await until('[data-testid=model]', 'Practice');
+    await wait('show a prompt', () => click('Prompt').then(() => until('[data-testid=ids] code')));
   },
 
   'streaming, ×10 as many': ({ scale, visit }) => streamTexts(visit, '50 texts of 1,000 tokens', 50 * scale, 60),
@@ -200,7 +181,7 @@ export const PAGE_SCENES = {
       }
     });
     await wait('sort them', () => click('Trace').then(() => until('th[aria-sort]')));
-    await wait('filter them', () => fill('Id contains', 'game'));
+    await wait('filter them', () => fill('Id contains', 'game_1'));
     hub.close();
   },
 
@@ -212,9 +193,16 @@ export const PAGE_SCENES = {
     const rows = Array.from({ length: 46 * scale }, (_, at) => derivedRows(`t${at}_step_000`, series(154)));
     const path = scratchFile('t.csv', formatCsv(rows.flat()));
     await go('#/library');
-    await wait('the published 46', () => click('DoorKey dataset').then(() => until('tbody tr')));
-    await wait('fetch their series', () => click('Fetch the whole').then(() => until('tbody polyline')));
-    await wait('a table of 46', () => openFiles(path).then(() => until('tbody', 't1')));
+    await until('button', 'DoorKey dataset');
+    if (scale === 1) {
+      await wait('the published 46', () => click('DoorKey dataset').then(() => until('tr:nth-child(46)')));
+      await wait('fetch their series', () => click('Fetch the whole').then(() => until('tr:nth-child(46) polyline')));
+    }
+    await wait('a table of 46', () =>
+      openFiles(path)
+        .then(() => until('main', 'From the tables'))
+        .then(() => until('tr:nth-child(46) polyline')),
+    );
     await wait('filter it', () => fill('State', 't1'));
     hub.close();
   },

@@ -16,6 +16,7 @@ function longestTask({ traceEvents }) {
   const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
   const pageThreads = new Set(traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(threadOf));
   const tasks = traceEvents.filter((event) => event.name === 'RunTask' && pageThreads.has(threadOf(event)));
+  if (!tasks.some((task) => task.tdur > 0)) throw new Error('Chromium’s trace has no tasks of the page’s thread.');
   // By the clock, and by the processor time that the thread was given in it.
   const longest = (key) => tasks.reduce((most, task) => Math.max(most, (task[key] ?? 0) / 1000), 0);
   return { task: longest('dur'), busy: longest('tdur') };
@@ -60,7 +61,8 @@ export async function startBrowser(profiles) {
 
   async function visit(scene, record, { stored = {}, webgpu = false } = {}) {
     const browser = browsers[Number(webgpu)];
-    const page = await browser.newPage({ serviceWorkers: 'block', viewport: { width: 1440, height: 900 } });
+    const context = await browser.newContext({ serviceWorkers: 'block', viewport: { width: 1440, height: 900 } });
+    const page = await context.newPage();
     page.on('pageerror', (error) => console.error(error));
     await page.addInitScript((values) => location.host && Object.assign(localStorage, values), stored);
     const actions = plainActions(page);
