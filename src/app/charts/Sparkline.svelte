@@ -7,7 +7,7 @@
   {#each lines as { colour, points } (colour)}
     <polyline
       points={(points.length === 1 ? [points[0], points[0]] : points)
-        .map(([x, y]) => `${(116 * x).toFixed(1)},${(26 * (1 - y)).toFixed(1)}`)
+        .map(([x, y]) => `${Math.round(1160 * x) / 10},${Math.round(260 * (1 - y)) / 10}`)
         .join(' ')}
       fill="none"
       stroke={colour}

@@ -1,37 +1,28 @@
-// Marks with a column at each boundary that has a value. Each is one path, written directly: a long series is redrawn
-// as its readouts arrive, and Plot's own areas take too long over thousands of corners.
 import type { RenderFunction } from '@observablehq/plot';
 
-type Values<Value> = (Value | null)[];
-type Stretch<Value> = { at: number; value: Value }[];
+const round = (pixels: number): number => Math.round(100 * pixels) / 100;
 
-/** The runs of neighbouring boundaries that have a value. */
-function stretchesOf<Value>(values: Values<Value>): Stretch<Value>[] {
-  const stretches: Stretch<Value>[] = [];
-  for (const [at, value] of values.entries()) {
-    if (value === null) continue;
-    if (stretches.at(-1)?.at(-1)?.at !== at - 1) stretches.push([]);
-    stretches.at(-1)!.push({ at, value });
-  }
-  return stretches;
-}
-
-/** Goes along `top` from left to right, and then, if there is a `bottom`, back along that. */
-export function columns<Value>(
-  values: Values<Value>,
-  { top, bottom }: { top(value: Value): number; bottom?(value: Value): number },
-  attributes: Record<string, string | number>,
+/**
+ * A column at each boundary that has a height: filled down to zero, or with a fill of `none` only their tops.
+ * The path is written directly, since Plot's own areas take too long over the thousands of corners of a long series.
+ */
+export function columns(
+  heights: (number | null)[],
+  attributes: { fill: string } & Record<string, string | number>,
 ): RenderFunction {
+  const isFilled = attributes.fill !== 'none';
   return (_, { x, y }) => {
-    const round = (pixels: number): number => Math.round(100 * pixels) / 100;
-    const step = (level: number, to: number): string => `V${round(y!(level))}H${round(x!(to))}`;
-    const outlines = stretchesOf(values).flatMap((stretch) => [
-      `M${round(x!(stretch[0].at - 0.5))} ${round(y!(top(stretch[0].value)))}`,
-      ...stretch.map(({ at, value }) => step(top(value), at + 0.5)),
-      ...(bottom ? stretch.toReversed().map(({ at, value }) => step(bottom(value), at - 0.5)) : []),
-    ]);
+    const floor = round(y!(0));
+    const steps = heights.map((height, at) => {
+      if (height === null) return '';
+      const [before, after] = [heights[at - 1] ?? null, heights[at + 1] ?? null];
+      const level = round(y!(height));
+      const start = before === null ? `M${round(x!(at - 0.5))} ${isFilled ? floor : level}` : '';
+      const end = after === null && isFilled ? `V${floor}Z` : '';
+      return `${start}V${level}H${round(x!(at + 0.5))}${end}`;
+    });
     const path = document.createElementNS('http://www.w3.org/2000/svg', 'path');
-    for (const [name, value] of Object.entries({ ...attributes, d: outlines.join('') }))
+    for (const [name, value] of Object.entries({ ...attributes, d: steps.join('') }))
       path.setAttribute(name, String(value));
     return path;
   };

@@ -30,6 +30,8 @@
   // Rows are added, and passed over while out of sight, a block at a time.
   const BLOCK_ROWS = 25;
   const blocks = $derived([...Array(Math.ceil(texts.length / BLOCK_ROWS)).keys()]);
+  /** Their figures are left out too, or every new result would redraw thousands. */
+  const outOfSight: Record<number, boolean> = $state({});
   const rowsOf = (block: number): number[] =>
     Array.from({ length: Math.min(BLOCK_ROWS, texts.length - block * BLOCK_ROWS) }, (_, at) => block * BLOCK_ROWS + at);
 
@@ -48,7 +50,12 @@
   <Gradual items={blocks} perFrame={1} around={Math.floor(cursor / BLOCK_ROWS)}>
     {#snippet children(block, blocksAbove)}
       {const rows = $derived(rowsOf(block))}
-      <div class="block" role="presentation" style:--rows={rows.length}>
+      <div
+        class="block"
+        role="presentation"
+        style:--rows={rows.length}
+        oncontentvisibilityautostatechange={({ skipped }) => (outOfSight[block] = skipped)}
+      >
         {#each rows as boundary (boundary)}
           <!-- Derived, so that a step touches only the rows that it changes. -->
           {const selected = $derived(boundary === cursor)}
@@ -66,7 +73,9 @@
           >
             <span class="index number">{boundary}</span>
             <span class="text">{texts[boundary]}</span>
-            <span class="aside number">{@render aside(boundary)}</span>
+            <span class="aside number">
+              {#if !outOfSight[block]}{@render aside(boundary)}{/if}
+            </span>
           </div>
         {/each}
       </div>

@@ -6,6 +6,7 @@
   import { ACTIONS } from '../../tasks/doorkey/grid';
   import AlignedChart from '../charts/AlignedChart.svelte';
   import SeriesSparkline from '../charts/SeriesSparkline.svelte';
+  import Later from '../controls/Later.svelte';
   import { plural } from '../format';
   import GridView from '../readout/GridView.svelte';
   import { desk } from '../state/desk.svelte';
@@ -137,11 +138,13 @@
 />
 {#if states}
   <div class="panel">
-    <AlignedChart
-      title="The final action around each boundary, mean of {plural(rows.length, 'state')}"
-      points={rows.flatMap((row) => row.published?.aligned ?? [])}
-      source={set === 'doorkey' ? `Published: ${DISTRIBUTIONS.name}` : 'From your table'}
-    />
+    <Later>
+      <AlignedChart
+        title="The final action around each boundary, mean of {plural(rows.length, 'state')}"
+        points={rows.flatMap((row) => row.published?.aligned ?? [])}
+        source={set === 'doorkey' ? `Published: ${DISTRIBUTIONS.name}` : 'From your table'}
+      />
+    </Later>
   </div>
 {/if}
 

@@ -19,11 +19,12 @@
 
 <script lang="ts" generics="Row">
   import Gradual from '../controls/Gradual.svelte';
+  import Later from '../controls/Later.svelte';
   import Pager from '../controls/Pager.svelte';
   import { desk } from '../state/desk.svelte';
 
   const { label, columns, key, page }: TableProps<Row> & { page: Page<Row> } = $props();
-  const ROWS_A_FRAME = 8;
+  const ROWS_A_FRAME = 5;
   const descending = $derived(desk.library.order === 'down');
   const sortedBy = $derived(columns.find(({ name }) => name === desk.library.sort));
   let table: HTMLElement;
@@ -57,17 +58,19 @@
       </tr>
     </thead>
     <tbody>
-      <Gradual items={page.rows} perFrame={ROWS_A_FRAME} {key}>
-        {#snippet children(row)}
-          <tr>
-            {#each columns as { name, cell, value } (name)}
-              <td>
-                {#if cell}{@render cell(row)}{:else}{value?.(row) ?? '–'}{/if}
-              </td>
-            {/each}
-          </tr>
-        {/snippet}
-      </Gradual>
+      <Later>
+        <Gradual items={page.rows} perFrame={ROWS_A_FRAME} {key}>
+          {#snippet children(row)}
+            <tr>
+              {#each columns as { name, cell, value } (name)}
+                <td>
+                  {#if cell}{@render cell(row)}{:else}{value?.(row) ?? '–'}{/if}
+                </td>
+              {/each}
+            </tr>
+          {/snippet}
+        </Gradual>
+      </Later>
     </tbody>
   </table>
 </div>

@@ -17,7 +17,7 @@
   const marks = $derived([
     columns(
       changePoints?.probabilities ?? [],
-      { top: (probability) => probability, bottom: () => 0 },
+
       { fill: 'var(--juncture)', 'fill-opacity': 0.55 },
     ),
     lineY(distancesFromFirst(analysis?.series ?? []), { stroke: 'var(--muted)', strokeWidth: 0.7 }),

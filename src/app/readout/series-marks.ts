@@ -8,41 +8,29 @@ import { ARROWS } from './arrows';
 /** A distribution for each boundary; null where there is none. */
 export type Series = (number[] | null)[];
 
-/** The first action is on top, as in the bars. */
-const floorOf = (probabilities: number[], action: number): number => sum(probabilities.slice(action + 1));
+/** The upper edge of an action's band. The first action is on top, as in the bars. */
+const topsOf = (series: Series, action: number): (number | null)[] => series.map((p) => p && sum(p.slice(action)));
 
-export function stackMarks(series: Series): Markish[] {
-  const measured = series.flatMap((probabilities, boundary) => (probabilities ? [{ probabilities, boundary }] : []));
-  return ACTIONS.flatMap((action, index) => {
-    const bands = measured.map(({ probabilities, boundary }) => ({
-      boundary,
-      floor: floorOf(probabilities, index),
-      height: probabilities[index],
-    }));
-    const widest = bands.length > 0 ? [bands[argmax(bands.map((band) => band.height))]] : [];
-    return [
-      columns(
-        series,
-        { top: (p) => floorOf(p, index - 1), bottom: (p) => floorOf(p, index) },
-        { fill: colourOf(action) },
-      ),
-      // Names each band without relying on its colour.
-      text(
-        widest.filter((band) => band.height > 0.1),
-        {
-          x: 'boundary',
-          y: (band) => band.floor + band.height / 2,
-          text: () => ARROWS[action],
-          fill: 'black',
-          fontSize: 14,
-        },
-      ),
-    ];
+/** Names a band where it is widest, so as not to rely on its colour. */
+function label(series: Series, action: number): Markish {
+  const boundary = argmax(series.map((p) => p?.[action] ?? 0));
+  const widest = series[boundary];
+  const middles = widest && widest[action] > 0.1 ? [sum(widest.slice(action)) - widest[action] / 2] : [];
+  return text(middles, {
+    x: () => boundary,
+    y: (middle) => middle,
+    text: () => ARROWS[ACTIONS[action]],
+    fill: 'black',
+    fontSize: 14,
   });
 }
 
+/** Each band is filled down to zero, and the next is painted over it. */
+export const stackMarks = (series: Series): Markish[] => [
+  ACTIONS.map((action, index) => columns(topsOf(series, index), { fill: colourOf(action) })),
+  ACTIONS.map((_, index) => label(series, index)),
+];
+
 /** The edges between another series' bands. */
 export const outlineMarks = (series: Series): Markish[] =>
-  [0, 1, 2].map((index) =>
-    columns(series, { top: (p) => floorOf(p, index) }, { fill: 'none', stroke: 'black', 'stroke-width': 1.2 }),
-  );
+  [1, 2, 3].map((index) => columns(topsOf(series, index), { fill: 'none', stroke: 'black', 'stroke-width': 1.2 }));

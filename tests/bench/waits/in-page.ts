@@ -154,7 +154,7 @@ export const PAGE_SCENES = {
     const { page, go, wait, until, click, fill } = await visit();
     const body = JSON.stringify({ rows: Array(scale).fill(corpusFiles().rows).flat() });
     await page.context().route('https://raw.githubusercontent.com/**', (route) => route.fulfill({ body }));
-    await go('#/library?tab=corpus');
+    await go('#/library?tab=corpus').then(() => until('button', 'Fetch the index'));
     const count = (usual) => `${(usual * scale).toLocaleString('en')} traces`;
     await wait('show 5,000 rows', () =>
       click('Fetch the index').then(() => until('[data-testid=matches]', count(5000))),
@@ -173,7 +173,7 @@ export const PAGE_SCENES = {
     const paths = Array.from({ length: 500 * scale }, (_, at) => pathOf('bs', 'gpt-oss-20b', `game_${at}`));
     const hub = await startHub(Object.fromEntries(paths.map((path) => [`datasets/${DEFAULT_CORPUS}/${path}`, ''])));
     const { go, wait, until, click, fill } = await visit({ stored: { 'juncture.hub.1': JSON.stringify(hub.address) } });
-    await go('#/library?tab=corpus&game=bs&model=gpt-oss-20b');
+    await go('#/library?tab=corpus&game=bs&model=gpt-oss-20b').then(() => until('button', 'List every'));
     await wait('500 traces', async () => {
       for (let listed = 0; listed < paths.length; listed += 1000) {
         await click(listed ? 'List more' : 'List every');
