@@ -9,8 +9,8 @@
   import type { ReadoutView } from './view.svelte';
 
   const { view }: { view: ReadoutView } = $props();
-  const { bench, analysis, changePoints } = $derived(view);
-  const here = $derived(analysis?.metrics.positions[bench.cursor]);
+  const { bench, analysis, metrics, changePoints } = $derived(view);
+  const here = $derived(metrics?.positions[bench.cursor]);
   const figure = (value: number | undefined): string => value?.toFixed(4) ?? '–';
 </script>
 
@@ -18,7 +18,7 @@
   <button class="link" aria-label="Go to boundary {boundary}" onclick={() => bench.moveTo(boundary)}>{boundary}</button>
 {/snippet}
 
-{#if analysis && here}
+{#if analysis && metrics && here}
   {#if view.hasBoth}<Tabs
       label="Series"
       tabs={{ published: view.published!.origin, measured: 'Measured here' }}
@@ -26,7 +26,7 @@
     />{/if}
   <table>
     <tbody>
-      {#each Object.entries(keyBoundaries(analysis.metrics)) as [type, boundary] (type)}
+      {#each Object.entries(keyBoundaries(metrics)) as [type, boundary] (type)}
         <tr><th scope="row">{BOUNDARY_NAMES[type]}</th><td>{@render jump(boundary ?? 0)}</td></tr>
       {/each}
       <tr>
@@ -39,7 +39,7 @@
       </tr>
       <tr><th scope="row">Here: entropy, in bits</th><td>{figure(here.entropy)}</td></tr>
       <tr>
-        <th scope="row">Here: probability of the final action, {ACTIONS[analysis.metrics.final]}</th><td>
+        <th scope="row">Here: probability of the final action, {ACTIONS[metrics.final]}</th><td>
           {figure(here.finalProbability)}
         </td>
       </tr>
@@ -57,7 +57,7 @@
   </table>
   <AlignedChart
     title="The final action around each boundary"
-    points={alignedPoints(analysis.metrics)}
+    points={alignedPoints(metrics)}
     source={analysis.source}
   />
   <div class="row apart">

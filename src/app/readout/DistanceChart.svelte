@@ -2,7 +2,7 @@
   import { lineY, text } from '@observablehq/plot';
   import { distancesFromFirst } from '../../stats/series';
   import { boundaryAxis } from '../charts/axes';
-  import { columns } from '../charts/columns';
+  import { columns } from '../charts/path-marks';
   import Chart from '../charts/Chart.svelte';
   import type { ReadoutView } from './view.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { dot, rectY, ruleY } from '@observablehq/plot';
+  import { rectY, ruleY } from '@observablehq/plot';
   import {
     AUTHORS_AGREEMENT,
     canVerify,
@@ -12,6 +12,7 @@
   import type { ReadoutRun } from '../../store/run';
   import { boundaryAxis } from '../charts/axes';
   import Chart from '../charts/Chart.svelte';
+  import { symbols } from '../charts/path-marks';
   import { describeRun } from '../describe-run';
   import { percent } from '../format';
   import { askReadout } from '../state/asking';
@@ -24,6 +25,11 @@
   const comparison = $derived(run ? compareSeries(run.readouts, series) : null);
   const measurable = $derived(bench.cursor <= bench.trace.sentences.length && Boolean(view.grid));
   const here = $derived(comparison?.positions.find(({ position }) => position === bench.cursor));
+
+  const gapsOf = (standingOut: boolean): number[][] =>
+    comparison!.positions.flatMap(({ position, gapSteps, flagged }) =>
+      gapSteps !== null && flagged === standingOut ? [[position, gapSteps]] : [],
+    );
 
   const byDate = $derived(
     LIKELY_DATES.flatMap((date) => {
@@ -103,15 +109,16 @@
     options={{
       height: 140,
       ...boundaryAxis(bench.last),
-      y: { label: null, ticks: 4 },
+      y: {
+        label: null,
+        ticks: 4,
+        domain: [0, Math.max(EXPECTED_STEPS.largest, comparison.flagLimitSteps, comparison.largestSteps ?? 0)],
+      },
       marks: [
         rectY([EXPECTED_STEPS.largest], { x1: -0.5, x2: bench.last + 0.5, y: (steps) => steps, fill: 'var(--wash)' }),
         ruleY([comparison.flagLimitSteps], { strokeDasharray: '3 3' }),
-        dot(
-          comparison.positions.filter((position) => !position.flagged),
-          { x: 'position', y: 'gapSteps', r: 2.5, fill: 'currentColor' },
-        ),
-        dot(flagged, { x: 'position', y: 'gapSteps', symbol: 'times', stroke: 'var(--juncture)' }),
+        symbols(gapsOf(false), 'dot', { fill: 'currentColor' }),
+        symbols(gapsOf(true), 'cross', { fill: 'none', stroke: 'var(--juncture)', 'stroke-width': 1.5 }),
       ],
     }}
     cursor={bench.cursor}

@@ -2,7 +2,7 @@ import { text, type Markish } from '@observablehq/plot';
 import { argmax, sum } from '../../stats/distributions';
 import { ACTIONS } from '../../tasks/doorkey/grid';
 import { colourOf } from '../charts/axes';
-import { columns } from '../charts/columns';
+import { columns } from '../charts/path-marks';
 import { ARROWS } from './arrows';
 
 /** A distribution for each boundary; null where there is none. */

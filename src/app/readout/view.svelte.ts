@@ -59,8 +59,9 @@ export class ReadoutView {
     const series = published ? published.state.series : this.wholeMeasured;
     if (!series || series.length < 2) return null;
     const source = `${this.bench.trace.id}: ${published ? published.origin : citeRun(this.run!)}`;
-    return { series, published, source, origin: published?.origin ?? 'Measured here', metrics: seriesMetrics(series) };
+    return { series, published, source, origin: published?.origin ?? 'Measured here' };
   });
+  readonly metrics = $derived(this.analysis && seriesMetrics(this.analysis.series));
 
   readonly publishedPoints = $derived(
     this.analysis?.published?.state.changePoints.accepted ? this.analysis.published.state.changePoints : null,
@@ -71,8 +72,7 @@ export class ReadoutView {
 
   /** To the next flip of the top action or change point, and round again from the start. */
   jumpToNextEvent(): void {
-    const flips =
-      this.analysis?.metrics.positions.flatMap(({ step }, position) => (step?.flipped ? position : [])) ?? [];
+    const flips = this.metrics?.positions.flatMap(({ step }, position) => (step?.flipped ? position : [])) ?? [];
     const events = [...flips, ...(this.changePoints?.accepted ?? [])].sort((a, b) => a - b);
     this.bench.moveTo(events.find((position) => position > this.bench.cursor) ?? events[0] ?? this.bench.cursor);
   }
