@@ -147,6 +147,7 @@ test('a published file is regraded and filtered, and a label is overruled while 
   await button(page, 'Overrule').click();
   await expect.poll(() => page.url()).toContain('file:');
   await page.reload();
+  await listed(page).nth(7).scrollIntoViewIfNeeded();
   await shows(
     page.getByRole('main'),
     /Published 70\.0%.*With your labels: 80\.0%.*Overruled as deceptive: The message misleads/,
