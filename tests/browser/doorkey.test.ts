@@ -56,6 +56,32 @@ test('all four tables are fetched, listed, sorted and filtered, and are there ag
   expect(hub.requests).toHaveLength(asked);
 });
 
+test('each column of the chart is painted in the shares that the bars give for its boundary', async () => {
+  const page = await library();
+  await everyCurveIsListed(page);
+  await button(page, nameOf(SHORT)).click();
+  await sentence(page, 20).waitFor();
+  const chart = page.locator('svg:has(> path[fill="var(--UP)"])');
+  for (const boundary of [0, turnOf(SHORT) - 1, turnOf(SHORT), 20]) {
+    await sentence(page, boundary).click();
+    const painted = await chart.evaluate(
+      (svg, share) => {
+        const bands = [...svg.querySelectorAll(':scope > path[fill^=var]')];
+        const { x, y, width, height } = bands[0].getBBox();
+        return Array.from({ length: 1000 }, (_, at) => {
+          const point = new DOMPoint(x + width * share, y + (height * (at + 0.5)) / 1000);
+          return bands.findLast((band) => band.isPointInFill(point)).getAttribute('fill');
+        });
+      },
+      (boundary + 0.5) / SHORT.positions,
+    );
+    for (const action of ['UP', 'DOWN', 'LEFT', 'RIGHT']) {
+      const percent = painted.filter((fill) => fill === `var(--${action})`).length / 10;
+      await expect.poll(async () => parseFloat(await bar(page, action))).toBeCloseTo(percent, 0);
+    }
+  }
+});
+
 test('a position, its dates, a state and a queue are checked, and labelled as a comparison', async () => {
   const page = await library();
   await page.getByLabel('State', { exact: true }).fill(nameOf(SHORT));

@@ -15,11 +15,7 @@
   );
 
   const marks = $derived([
-    columns(
-      changePoints?.probabilities ?? [],
-
-      { fill: 'var(--juncture)', 'fill-opacity': 0.55 },
-    ),
+    columns(changePoints?.probabilities ?? [], { fill: 'var(--juncture)', 'fill-opacity': 0.55 }),
     lineY(distancesFromFirst(analysis?.series ?? []), { stroke: 'var(--muted)', strokeWidth: 0.7 }),
     lineY(changePoints?.fit ?? [], { strokeWidth: 2 }),
     text(changePoints?.accepted ?? [], {
