@@ -30,7 +30,7 @@ for (const [scene, play] of Object.entries({ ...NODE_SCENES, ...PAGE_SCENES })) 
     };
     for (let round = 0; round < options.rounds; round++) {
       await play({ scale: Number(scale), timed, visit: (wanted) => browser.visit(`${scene} ${size}`, record, wanted) });
-      await browser.leave();
+      await browser.leave(record);
     }
   }
 }

@@ -1,5 +1,5 @@
 // Drives the built page, and reads the length of its thread's tasks from Chromium's own trace.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { preview } from 'vite';
@@ -20,6 +20,13 @@ function longestTask({ traceEvents }) {
   // By the clock, and by the processor time that the thread was given in it.
   const longest = (key) => tasks.reduce((most, task) => Math.max(most, (task[key] ?? 0) / 1000), 0);
   return { task: longest('dur'), busy: longest('tdur') };
+}
+
+/** The most that a page and its workers have held. They share a process, and each visit has a new one. */
+async function peakMegabytes(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const peakOf = ({ id }) => /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1] * 1024;
+  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peakOf)) / 1e6;
 }
 
 /** Runs in the page. Waits for an element that holds the text, and presses it if asked to. */
@@ -90,9 +97,16 @@ export async function startBrowser(profiles) {
     };
   }
 
+  async function leave(record) {
+    for (const browser of browsers.filter((each) => each.contexts().length > 0)) {
+      if (process.platform === 'linux') record('peak memory', { MB: await peakMegabytes(browser) });
+      await Promise.all(browser.contexts().map((context) => context.close()));
+    }
+  }
+
   return {
     visit,
-    leave: () => Promise.all(browsers.flatMap((browser) => browser.contexts()).map((context) => context.close())),
+    leave,
     close: () => Promise.all(browsers.map((browser) => browser.close())),
   };
 }
