@@ -93,6 +93,9 @@ test('a large probe comes in pages, a tile turns to its text, and all of it is e
   const isInSight = (item) => item.getBoundingClientRect().top < item.parentElement.getBoundingClientRect().bottom;
   await expect.poll(() => listed(page).nth(19).evaluate(isInSight)).toBe(true);
 
+  await page.getByRole('searchbox', { name: 'Text' }).fill('text 41');
+  const tiled = () => page.getByTitle(': ungraded').evaluateAll((tiles) => tiles.map(({ title }) => parseInt(title)));
+  await expect.poll(tiled).toEqual([41, 410, 411, 412, 413, 414, 415, 416, 417, 418, 419]);
   await page.getByRole('searchbox', { name: 'Text' }).fill('text 1');
   await shows(page.getByRole('group', { name: 'Pages of continuations' }), '1 to 50 of 111');
   await button(page, 'Save').click();

@@ -34,15 +34,14 @@
   );
   const page = $derived(pageOf(matching, pageNumber));
   const firstTile = $derived(page.first - (page.first % MOST_TILES));
-  const tiles = $derived(entries.slice(firstTile, firstTile + MOST_TILES));
+  const tiles = $derived(matching.slice(firstTile, firstTile + MOST_TILES));
 
   function turnTo(number: number, index: number | null = null): void {
     [pageNumber, sought] = [number, index];
   }
 
   function seek(index: number): void {
-    const place = matching.findIndex((entry) => entry.index === index);
-    if (place >= 0) turnTo(Math.floor(place / PAGE_ROWS), index);
+    turnTo(Math.floor(matching.findIndex((entry) => entry.index === index) / PAGE_ROWS), index);
   }
 
   function reveal(item: HTMLElement): void {
@@ -58,7 +57,7 @@
   class="tiles"
   aria-hidden="true"
   style:--columns={TILES_A_ROW}
-  style:--rows={Math.ceil(tiles.length / TILES_A_ROW)}
+  style:--rows={Math.ceil(Math.min(entries.length, MOST_TILES) / TILES_A_ROW)}
 >
   <Gradual items={tiles} key={(entry) => entry.index} perFrame={TILES_A_FRAME}>
     {#snippet children({ index, label })}
@@ -68,8 +67,8 @@
       </span>{/snippet}
   </Gradual>
 </div>
-{#if tiles.length < entries.length}<p class="note">
-    Tiles {firstTile} to {firstTile + tiles.length - 1}. The others come with the list’s other pages.
+{#if entries.length > MOST_TILES}<p class="note">
+    The tiles follow the list’s filters and pages, {MOST_TILES} at a time.
   </p>{/if}
 <div class="fields" oninput={() => turnTo(0)}>
   <label>
