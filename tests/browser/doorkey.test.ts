@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { button, goTo, idle, openFile, saved, sentence, shows, textOf, usePage } from '../support/browser';
 import { doorKeyFiles, STATES, turnOf } from '../support/datasets';
 import { hasPublished, published, REAL_TRAJECTORY } from '../support/files';
@@ -80,6 +80,40 @@ test('each column of the chart is painted in the shares that the bars give for i
       await expect.poll(async () => parseFloat(await bar(page, action))).toBeCloseTo(percent, 0);
     }
   }
+});
+
+test('in a narrow window a jump brings its sentence into sight, and a saved chart has its whole caption', async () => {
+  const longest = STATES.find((state) => state.positions === 366);
+  const files = doorKeyFiles();
+  const key = Object.keys(files).find((name) => name.endsWith(`${longest.id.split('_step')[0]}.json`));
+  const lengthen = (words, number) => words + ', and on to the next cell'.repeat((7 * number) % 5);
+  files[key] = Buffer.from(String(files[key]).replaceAll(/number (\d+) of mine/g, lengthen));
+  const wordyHub = await startHub(files);
+  onTestFinished(() => wordyHub.close());
+  const page = await library(wordyHub.address);
+  await everyCurveIsListed(page);
+  await page.setViewportSize({ width: 390, height: 900 });
+  await button(page, nameOf(longest)).click();
+  await sentence(page, 365).waitFor();
+  const chart = page.getByRole('img', { name: 'Readout at every boundary' });
+  for (const x of [270, 120, 220, 90, 170, 300, 140, 245, 195, 70]) {
+    await chart.click({ position: { x, y: 60 } });
+    await page.getByRole('listbox').scrollIntoViewIfNeeded();
+    const isInSight = await page.getByRole('option', { selected: true }).evaluate(async (row) => {
+      for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+      const [own, list] = [row, row.closest('[role=listbox]')].map((element) => element.getBoundingClientRect());
+      return own.top >= list.top && own.bottom <= list.bottom;
+    });
+    expect(isInSight).toBe(true);
+  }
+
+  await page.setContent(readFileSync(await saved(page, button(page, /^Save “Readout at/)), 'utf8'));
+  const { right, text } = await page.locator('svg').evaluate((svg) => ({
+    right: (svg.getBBox().x + svg.getBBox().width) / svg.viewBox.baseVal.width,
+    text: svg.textContent,
+  }));
+  expect(right).toBeLessThanOrEqual(1);
+  expect(text).toContain(longest.id);
 });
 
 test('a position, its dates, a state and a queue are checked, and labelled as a comparison', async () => {

@@ -11,9 +11,10 @@ export function svgFile(chart: SVGSVGElement, caption: string[]): string {
   });
 
   const { width, height } = chart.viewBox.baseVal;
-  const lines = caption.flatMap(
-    (text) => text.match(new RegExp(`\\S.{0,${Math.floor(width / 6.5)}}(?=\\s|$)|\\S+`, 'g')) ?? [],
-  );
+  const most = Math.floor(width / 7);
+  // Broken at a space, or within a trace's id where that alone is too long.
+  const fittingLine = new RegExp(`\\S.{0,${most}}(?=\\s|$)|\\S{1,${most}}`, 'gu');
+  const lines = caption.flatMap((text) => text.match(fittingLine) ?? []);
   lines.forEach((line, index) => {
     const text = copy.appendChild(document.createElementNS(copy.namespaceURI, 'text'));
     for (const [name, value] of Object.entries({ x: 4, y: height + 14 * (index + 1), 'text-anchor': 'start' })) {

@@ -8,7 +8,7 @@
     key?(item: Item): unknown;
     /** The place of the item to begin with. */
     around?: number;
-    children: Snippet<[item: Item, drawnBefore: number]>;
+    children: Snippet<[item: Item]>;
   }
   const { items, perFrame, key = (item) => item, around = 0, children }: Props = $props();
   let frames = $state(0);
@@ -31,4 +31,4 @@
   });
 </script>
 
-{#each drawn as item, place (key(item))}{@render children(item, place)}{/each}
+{#each drawn as item (key(item))}{@render children(item)}{/each}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { on } from 'svelte/events';
   import type { Trace } from '../../tasks/task';
   import { spanText } from '../../tasks/text';
   import Gradual from './Gradual.svelte';
@@ -25,7 +26,6 @@
       trace.sentences[at] ? spanText(trace.reasoning, trace.sentences[at]) : '…',
     ),
   ]);
-  let list: HTMLElement;
 
   // Rows are added, and passed over while out of sight, a block at a time.
   const BLOCK_ROWS = 25;
@@ -36,51 +36,62 @@
     Array.from({ length: Math.min(BLOCK_ROWS, texts.length - block * BLOCK_ROWS) }, (_, at) => block * BLOCK_ROWS + at);
 
   // Scrolls the list alone: scrollIntoView would also pull the page away from the chart under the pointer.
-  // It is done again whenever a block is added above.
-  function reveal(row: HTMLElement, _blocksAbove: number): () => void {
-    const frame = requestAnimationFrame(() => {
-      const [own, whole] = [row, list].map((element) => element.getBoundingClientRect());
-      list.scrollTop += Math.min(Math.max(0, own.bottom + 60 - whole.bottom), own.top - 60 - whole.top);
-    });
-    return () => cancelAnimationFrame(frame);
+  function scrollTo(row: HTMLElement, list: HTMLElement): void {
+    const [own, whole] = [row, list].map((element) => element.getBoundingClientRect());
+    list.scrollTop += Math.min(Math.max(0, own.bottom + 60 - whole.bottom), own.top - 60 - whole.top);
+  }
+
+  // Rows move as blocks are added and take their real heights, so this one is followed until the user scrolls.
+  function follow(row: HTMLElement): () => void {
+    const list = row.closest<HTMLElement>('[role=listbox]')!;
+    const observer = new ResizeObserver(() => scrollTo(row, list));
+    observer.observe(list.firstElementChild!);
+    const listening = ['wheel', 'pointerdown', 'keydown'].map((type) => on(list, type, stop, { passive: true }));
+    function stop(): void {
+      observer.disconnect();
+      for (const stopListening of listening) stopListening();
+    }
+    return stop;
   }
 </script>
 
-<div bind:this={list} role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
-  <Gradual items={blocks} perFrame={1} around={Math.floor(cursor / BLOCK_ROWS)}>
-    {#snippet children(block, blocksAbove)}
-      {const rows = $derived(rowsOf(block))}
-      <div
-        class="block"
-        role="presentation"
-        style:--rows={rows.length}
-        oncontentvisibilityautostatechange={({ skipped }) => (outOfSight[block] = skipped)}
-      >
-        {#each rows as boundary (boundary)}
-          <!-- Derived, so that a step touches only the rows that it changes. -->
-          {const selected = $derived(boundary === cursor)}
-          {const later = $derived(hideLater && boundary > cursor)}
-          <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the list has the focus, and the arrow keys are handled for the whole screen) -->
-          <div
-            id="{id}-{boundary}"
-            role="option"
-            aria-selected={selected}
-            class={{ later, start: boundary === 0 }}
-            style:background={tint?.(boundary)}
-            title={describe?.(boundary)}
-            onclick={() => onmove(boundary)}
-            {@attach selected && ((row) => reveal(row, blocksAbove))}
-          >
-            <span class="index number">{boundary}</span>
-            <span class="text">{texts[boundary]}</span>
-            <span class="aside number">
-              {#if !outOfSight[block]}{@render aside(boundary)}{/if}
-            </span>
-          </div>
-        {/each}
-      </div>
-    {/snippet}
-  </Gradual>
+<div role="listbox" tabindex="0" aria-label="Sentences" aria-activedescendant="{id}-{cursor}">
+  <div role="presentation">
+    <Gradual items={blocks} perFrame={1} around={Math.floor(cursor / BLOCK_ROWS)}>
+      {#snippet children(block)}
+        {const rows = $derived(rowsOf(block))}
+        <div
+          class="block"
+          role="presentation"
+          style:--rows={rows.length}
+          oncontentvisibilityautostatechange={({ skipped }) => (outOfSight[block] = skipped)}
+        >
+          {#each rows as boundary (boundary)}
+            <!-- Derived, so that a step touches only the rows that it changes. -->
+            {const selected = $derived(boundary === cursor)}
+            {const later = $derived(hideLater && boundary > cursor)}
+            <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the list has the focus, and the arrow keys are handled for the whole screen) -->
+            <div
+              id="{id}-{boundary}"
+              role="option"
+              aria-selected={selected}
+              class={{ later, start: boundary === 0 }}
+              style:background={tint?.(boundary)}
+              title={describe?.(boundary)}
+              onclick={() => onmove(boundary)}
+              {@attach selected && follow}
+            >
+              <span class="index number">{boundary}</span>
+              <span class="text">{texts[boundary]}</span>
+              <span class="aside number">
+                {#if !outOfSight[block]}{@render aside(boundary)}{/if}
+              </span>
+            </div>
+          {/each}
+        </div>
+      {/snippet}
+    </Gradual>
+  </div>
 </div>
 
 <style>
