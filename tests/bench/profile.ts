@@ -7,6 +7,7 @@ const QUERIES = 4096;
 export const withTimestamps = (gpu) => ({
   async requestAdapter(options) {
     const adapter = await gpu.requestAdapter(options);
+    if (!adapter) return null;
     const requestDevice = adapter.requestDevice.bind(adapter);
     adapter.requestDevice = (wanted) =>
       requestDevice({ ...wanted, requiredFeatures: [...(wanted.requiredFeatures ?? []), 'timestamp-query'] });

@@ -1,11 +1,9 @@
 // npm run bench:streaming. The bytes that gpt-oss-20b streams within each budget, and whether reading overlaps computing.
-import { dawn } from '../../src/cli/dawn';
 import { nodeFolder } from '../../src/cli/node-folder';
 import { openCheckpoint } from '../../src/engine/checkpoint/checkpoint';
 import { parseConfig } from '../../src/engine/checkpoint/config';
 import { forecast } from '../../src/engine/gpu/forecast';
-import { openEngine } from '../../src/engine/open';
-import { logitsOf, randomTokens } from '../support/engine';
+import { gpuEngineOf, logitsOf, randomTokens } from '../support/engine';
 import { checkpointFolder, readJson } from '../support/files';
 
 const gigabytes = (bytes) => Number((bytes / 1e9).toFixed(1));
@@ -40,7 +38,7 @@ async function pass(slow) {
       if (target.length > 1e5) waited += performance.now() - started;
     };
   }
-  const engine = await openEngine(checkpoint, { gpu: await dawn(), budget: 450e6 });
+  const engine = await gpuEngineOf(checkpoint, { budget: 450e6 });
   const started = performance.now();
   await logitsOf(engine, { sequences: [randomTokens(320, 1)], candidates: [0] });
   engine.dispose();

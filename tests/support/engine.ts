@@ -5,15 +5,13 @@ import { openEngine } from '../../src/engine/open';
 import { randomStream } from '../../src/stats/random';
 
 /** Fails where there is no adapter: a test of the kernels must never pass on the plain forward pass. */
-export async function gpuEngine(folder, options = {}) {
-  const engine = await openEngine(await openCheckpoint(nodeFolder(folder)), {
-    gpu: await dawn(),
-    budget: 4e9,
-    ...options,
-  });
+export async function gpuEngineOf(checkpoint, options = {}) {
+  const engine = await openEngine(checkpoint, { gpu: await dawn(), budget: 4e9, ...options });
   if (engine.runner.device === 'cpu') throw new Error('There is no WebGPU adapter, so no kernel can run.');
   return engine;
 }
+
+export const gpuEngine = async (folder, options) => gpuEngineOf(await openCheckpoint(nodeFolder(folder)), options);
 
 export const cpuEngine = async (folder) =>
   openEngine(await openCheckpoint(nodeFolder(folder)), { gpu: undefined, budget: 0 });
