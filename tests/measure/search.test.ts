@@ -45,7 +45,7 @@ test.each([
   [0.95, 0.45],
   [0.5, 1],
   [0.5, 0],
-])('a step from %d to %d is found and confirmed in at least 90%% at n = 50', async (before, after) => {
+])('a step from %d to %d is found and confirmed at least 9 times in 10 at n = 50', async (before, after) => {
   const share = await shareOf(1000, async (random) => {
     const at = 2 + Math.floor(39 * random());
     return (await simulate((boundary) => (boundary < at ? before : after), 50, random)) === at;
