@@ -1,4 +1,4 @@
-import { SLOTS_PER_TOKEN, type Chain } from './runner';
+import type { Chain } from './runner';
 import type { SlotPool } from './slots';
 
 const SLIDING = 1;
@@ -46,19 +46,19 @@ export class Branch {
       (_, at) => this.generated[start + at - this.prefix.length] ?? this.prefix.at(-1)!,
     );
     this.cached += length;
-    const end = this.cached * SLOTS_PER_TOKEN;
+    const end = this.cached * pool.perToken;
     if (end > this.path!.length) {
       const longer = new Uint32Array(2 * end);
       longer.set(this.path!);
       this.path = longer;
     }
-    for (let at = start * SLOTS_PER_TOKEN; at < end; at++) this.path![at] = pool.take();
+    for (let at = start * pool.perToken; at < end; at++) this.path![at] = pool.take();
     return { tokens, start, path: this.path!.subarray(0, end), outputs: this.backlog === 0 ? [length - 1] : [] };
   }
 
   slide(pool: SlotPool, window: number): void {
     for (; this.slid <= this.cached - window; this.slid++)
-      pool.release(this.path![this.slid * SLOTS_PER_TOKEN + SLIDING]);
+      pool.release(this.path![this.slid * pool.perToken + SLIDING]);
   }
 
   append(token: number): void {
@@ -70,20 +70,20 @@ export class Branch {
   fork(members: number[], pool: SlotPool): Branch {
     const fork = new Branch(this.job, this.prefix, members, [...this.generated], new Set(this.seen));
     [fork.path, fork.cached, fork.slid] = [this.path!.slice(), this.cached, this.slid];
-    for (const slot of this.ownSlots()) pool.share(slot);
+    for (const slot of this.ownSlots(pool)) pool.share(slot);
     return fork;
   }
 
   /** Gives back its slots. It keeps its tokens, so it can start again. */
   stop(pool: SlotPool): void {
-    for (const slot of this.ownSlots()) pool.release(slot);
+    for (const slot of this.ownSlots(pool)) pool.release(slot);
     this.path = null;
   }
 
-  private *ownSlots(): Generator<number> {
+  private *ownSlots(pool: SlotPool): Generator<number> {
     for (let position = this.ownStart; this.path && position < this.cached; position++) {
-      yield this.path[position * SLOTS_PER_TOKEN];
-      if (position >= this.slid) yield this.path[position * SLOTS_PER_TOKEN + SLIDING];
+      yield this.path[position * pool.perToken];
+      if (pool.perToken > SLIDING && position >= this.slid) yield this.path[position * pool.perToken + SLIDING];
     }
   }
 }

@@ -20,7 +20,7 @@ export interface EngineOptions extends DeviceOptions {
   onRecovery?(fault: DeviceError, budget: number): void;
 }
 
-// The plain forward pass holds every weight in memory, and would take hours on a large model.
+// The plain forward pass would take hours on a large model.
 const MAX_CPU_BYTES = 4e9;
 const FEWEST_ROWS = 64;
 const BUDGET_AFTER_OUT_OF_MEMORY = 0.8;

@@ -1,14 +1,15 @@
 import type { RandomKey } from '../stats/random';
+import type { Config } from './checkpoint/config';
 
-/** Each position holds two cache slots, one for the full layers and then one for the sliding layers. */
-export const SLOTS_PER_TOKEN = 2;
+/** A position holds a cache slot for the full layers, and then one for the sliding layers if there are any. */
+export const slotsPerToken = ({ sliding }: Config): number => (sliding.includes(true) ? 2 : 1);
 
 /** Consecutive nodes of one path through the tree. */
 export interface Chain {
   tokens: number[];
   /** The position of the first token. */
   start: number;
-  /** [position, SLOTS_PER_TOKEN], for the chain and all its ancestors. */
+  /** [position, slotsPerToken], for the chain and all its ancestors. */
   path: Uint32Array;
   /** Which tokens need a result, as ascending indices into `tokens`. */
   outputs: number[];

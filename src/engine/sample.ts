@@ -1,9 +1,9 @@
 import { sum } from '../stats/distributions';
 import { randomKey } from '../stats/random';
 import type { Branch } from './branch';
-import { SLOTS_PER_TOKEN, type Chain, type Sampling } from './runner';
+import type { Chain, Sampling } from './runner';
 import type { JobWatch, Session } from './session';
-import { pathTo, type TreeNode } from './token-tree';
+import type { TreeNode } from './token-tree';
 import { computePaths, countUncomputed } from './tree-pass';
 
 export interface SampleJob {
@@ -35,9 +35,10 @@ const HEADROOM_TOKENS = 32;
 function schedule(session: Session, running: Branch[], waiting: Branch[], stems: (TreeNode | null)[]): void {
   const { tree, runner } = session;
   // A branch that has waited needs a slot for all its backlog in the full layers, and a batch's and a window's worth in the others.
-  const slidingNeed = runner.limits.rows + session.checkpoint.config.window;
+  const { sliding, window } = session.checkpoint.config;
+  const slidingNeed = sliding.includes(true) ? runner.limits.rows + window : 0;
   const needed = (branches: Branch[], headroom = 0): number =>
-    sum(branches.map(({ backlog }) => backlog + Math.min(backlog, slidingNeed) + headroom * SLOTS_PER_TOKEN));
+    sum(branches.map(({ backlog }) => backlog + Math.min(backlog, slidingNeed) + headroom * tree.pool.perToken));
 
   while (running.length > runner.limits.lanes || (running.length > 0 && !tree.makeRoom(needed(running)))) {
     if (running.length === 1) throw session.cacheTooSmall();
@@ -50,7 +51,7 @@ function schedule(session: Session, running: Branch[], waiting: Branch[], stems:
       if (running.length === 0) throw session.cacheTooSmall();
       break;
     }
-    next.start(pathTo(stems[next.job], next.prefix.length));
+    next.start(tree.pathTo(stems[next.job], next.prefix.length));
     running.push(waiting.shift()!);
   }
 }
@@ -90,15 +91,16 @@ export async function* sampleTree(
   const { jobs, sampling, signal } = request;
   const stems = jobs.map(({ prefix }) => (prefix.length > 1 ? tree.want(prefix.slice(0, -1)) : null));
   const ends = stems.filter((stem) => stem !== null);
+  const hasSlidingLayers = checkpoint.config.sliding.includes(true);
   let running: Branch[] = [];
 
   try {
     const fresh = countUncomputed(ends);
-    if (!tree.makeRoom(fresh * SLOTS_PER_TOKEN)) throw session.cacheTooSmall();
+    if (!tree.makeRoom(fresh * tree.pool.perToken)) throw session.cacheTooSmall();
     const firstSteps = sum(
       jobs.map((job) => Math.min(job.indices.length, runner.limits.lanes) * Math.min(job.maxTokens, HEADROOM_TOKENS)),
     );
-    const slots = tree.pool.used + (fresh + firstSteps) * SLOTS_PER_TOKEN;
+    const slots = tree.pool.used + (fresh + firstSteps) * tree.pool.perToken;
     await session.prepare({ slots, rows: fresh, head: true }, request);
     const uncomputed = (): TreeNode[] => ends.filter((end) => end.slots.length === 0);
     for await (const _ of computePaths(session, uncomputed, () => false, request)) yield [];
@@ -112,7 +114,7 @@ export async function* sampleTree(
         room -= chains[lane].tokens.length;
       }
       await session.forward(chains, { signal });
-      for (const branch of running) branch.slide(tree.pool, checkpoint.config.window);
+      if (hasSlidingLayers) for (const branch of running) branch.slide(tree.pool, checkpoint.config.window);
 
       const ready = running.filter((branch) => branch.backlog === 0);
       const drawings = ready.map(({ job, members, generated, seen }) => ({

@@ -1,7 +1,7 @@
 import { logSumExp } from '../stats/distributions';
 import { RowReader } from './checkpoint/rows';
 import { dot } from './cpu/linear';
-import { NonFiniteError, SLOTS_PER_TOKEN } from './runner';
+import { NonFiniteError } from './runner';
 import type { JobWatch, Session } from './session';
 import type { TreeNode } from './token-tree';
 import { computePaths, countUncomputed } from './tree-pass';
@@ -81,7 +81,7 @@ export async function* scoreTree(
 
   try {
     const fresh = countUncomputed(askers.keys());
-    const slots = tree.pool.used + fresh * SLOTS_PER_TOKEN;
+    const slots = tree.pool.used + fresh * tree.pool.perToken;
     await session.prepare({ slots, rows: fresh + askers.size, head: topTokens !== undefined }, request);
     const candidateRows = await new RowReader(checkpoint.head).read(candidates);
 

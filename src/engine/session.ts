@@ -1,6 +1,6 @@
 import { InputError } from '../input-error';
 import type { Checkpoint } from './checkpoint/checkpoint';
-import { SLOTS_PER_TOKEN, type Chain, type Demand, type Runner, type Watch } from './runner';
+import { slotsPerToken, type Chain, type Demand, type Runner, type Watch } from './runner';
 import { TokenTree } from './token-tree';
 
 export interface JobWatch {
@@ -23,7 +23,7 @@ export class Session {
     readonly runner: Runner,
     private readonly usage: Usage,
   ) {
-    this.tree = new TokenTree(runner.limits.slots);
+    this.tree = new TokenTree(runner.limits.slots, slotsPerToken(checkpoint.config));
   }
 
   async prepare(demand: Demand, { signal, onProgress }: JobWatch): Promise<void> {
@@ -43,7 +43,7 @@ export class Session {
   }
 
   cacheTooSmall(): InputError {
-    const tokens = Math.floor(this.runner.limits.slots / SLOTS_PER_TOKEN);
+    const tokens = Math.floor(this.runner.limits.slots / this.tree.pool.perToken);
     return new InputError(`The text needs more than the ${tokens} tokens of cache that fit. Allow more GPU memory.`);
   }
 }

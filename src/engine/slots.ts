@@ -3,7 +3,11 @@ export class SlotPool {
   private readonly holders: number[] = [];
   private readonly freed: number[] = [];
 
-  constructor(readonly limit: number) {}
+  constructor(
+    readonly limit: number,
+    /** How many slots one token takes. */
+    readonly perToken: number,
+  ) {}
 
   get used(): number {
     return this.holders.length - this.freed.length;

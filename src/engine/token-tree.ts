@@ -1,4 +1,3 @@
-import { SLOTS_PER_TOKEN } from './runner';
 import { SlotPool } from './slots';
 
 export interface TreeNode {
@@ -20,13 +19,6 @@ export function* lineage(node: TreeNode | null): Generator<TreeNode> {
   for (; node; node = node.parent) yield node;
 }
 
-/** The slots from the root to a node, with room for `length` positions. */
-export function pathTo(node: TreeNode | null, length: number): Uint32Array {
-  const path = new Uint32Array(length * SLOTS_PER_TOKEN);
-  for (; node; node = node.parent) path.set(node.slots, node.position * SLOTS_PER_TOKEN);
-  return path;
-}
-
 /** The trie of every prompt whose keys and values are cached or about to be. It outlives a call. */
 export class TokenTree {
   readonly pool: SlotPool;
@@ -34,8 +26,15 @@ export class TokenTree {
   private readonly computed = new Set<TreeNode>();
   private clock = 0;
 
-  constructor(slotLimit: number) {
-    this.pool = new SlotPool(slotLimit);
+  constructor(slotLimit: number, slotsPerToken: number) {
+    this.pool = new SlotPool(slotLimit, slotsPerToken);
+  }
+
+  /** The slots from the root to a node, with room for `length` positions. */
+  pathTo(node: TreeNode | null, length: number): Uint32Array {
+    const path = new Uint32Array(length * this.pool.perToken);
+    for (; node; node = node.parent) path.set(node.slots, node.position * this.pool.perToken);
+    return path;
   }
 
   /** Adds a sequence and gives its last node, which stays wanted until `release`. */
@@ -71,7 +70,7 @@ export class TokenTree {
   }
 
   assign(node: TreeNode): void {
-    node.slots = Array.from({ length: SLOTS_PER_TOKEN }, () => this.pool.take());
+    node.slots = Array.from({ length: this.pool.perToken }, () => this.pool.take());
     this.computed.add(node);
   }
 

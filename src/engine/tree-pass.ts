@@ -1,6 +1,6 @@
-import { SLOTS_PER_TOKEN, type Chain } from './runner';
+import type { Chain } from './runner';
 import type { JobWatch, Session } from './session';
-import { lineage, pathTo, type TreeNode } from './token-tree';
+import { lineage, type TokenTree, type TreeNode } from './token-tree';
 
 /** Nodes to compute, parents first, and those of them whose result is needed. */
 interface Pass {
@@ -38,7 +38,7 @@ function planPass({ tree, runner }: Session, ends: TreeNode[], needsOutput: (nod
     // A cached node keeps its keys and values but not its result, so it is computed again.
     const nodes = end.slots.length > 0 ? [end] : uncomputedAbove(end).slice(0, runner.limits.rows - planned.size);
     tree.touch(end);
-    if (end.slots.length === 0 && !tree.makeRoom(nodes.length * SLOTS_PER_TOKEN, planned.size === 0)) break;
+    if (end.slots.length === 0 && !tree.makeRoom(nodes.length * tree.pool.perToken, planned.size === 0)) break;
     for (const node of nodes) {
       if (node.slots.length === 0) {
         tree.assign(node);
@@ -53,7 +53,7 @@ function planPass({ tree, runner }: Session, ends: TreeNode[], needsOutput: (nod
   return pass;
 }
 
-function chainsOf({ nodes, outputs }: Pass): Chain[] {
+function chainsOf(tree: TokenTree, { nodes, outputs }: Pass): Chain[] {
   const groups: TreeNode[][] = [];
   for (const [index, node] of nodes.entries()) {
     if (node.parent === nodes[index - 1]) groups.at(-1)!.push(node);
@@ -63,7 +63,7 @@ function chainsOf({ nodes, outputs }: Pass): Chain[] {
   return groups.map((group) => ({
     tokens: group.map((node) => node.token),
     start: group[0].position,
-    path: pathTo(group.at(-1)!, group[0].position + group.length),
+    path: tree.pathTo(group.at(-1)!, group[0].position + group.length),
     outputs: group.flatMap((node, index) => (isOutput.has(node) ? [index] : [])),
   }));
 }
@@ -85,7 +85,7 @@ export async function* computePaths(
     if (pass.nodes.length === 0) throw session.cacheTooSmall();
     const report = (share: number): void => onProgress?.('computing', (done + share * pass.nodes.length) / total);
     try {
-      await session.forward(chainsOf(pass), { signal, onProgress: report });
+      await session.forward(chainsOf(session.tree, pass), { signal, onProgress: report });
     } catch (error) {
       for (const node of pass.fresh) session.tree.evict(node);
       throw error;

@@ -51,7 +51,7 @@ for (const [preset, checked] of options.quick
   console.log(
     `${preset}: largest difference from Transformers ${difference.toFixed(6)}; three runs ${stable ? 'identical' : 'DIFFER'}`,
   );
-  if (!(difference < 0.01 && stable)) process.exit(1);
+  if (!(difference < 0.001 && stable)) process.exit(1);
 }
 
 async function scoringSeconds(sequences) {

@@ -12,9 +12,9 @@ import { checkpointFolder, readJson, scratchFolder } from '../support/files';
 
 const SHARD = 'model-00000-of-00002.safetensors';
 
-function copy() {
+function copy(preset = 'tiny') {
   const folder = scratchFolder();
-  cpSync(checkpointFolder('tiny'), folder, { recursive: true });
+  cpSync(checkpointFolder(preset), folder, { recursive: true });
   return folder;
 }
 const setConfig = (changes) => (folder) =>
@@ -28,12 +28,40 @@ test.each([
     'is not a safetensors file',
     (folder) => writeFileSync(join(folder, SHARD), 'version https://git-lfs.github.com/spec/v1'),
   ],
-  ['this is a llama model', setConfig({ model_type: 'llama' })],
-  ['config.json calls for BF16 [512,128]', setConfig({ hidden_size: 128 })],
+  ['this is a gemma3 model', setConfig({ model_type: 'gemma3' })],
+  ['config.json calls for [512,128]', setConfig({ hidden_size: 128 })],
 ])('a faulty folder is refused: %s', async (message, damage) => {
   const folder = copy();
   damage(folder);
   await expect(openCheckpoint(nodeFolder(folder))).rejects.toThrow(message);
+});
+
+test.each([
+  ['hidden_act "gelu"', { hidden_act: 'gelu' }],
+  ['the rotary type "dynamic"', { rope_scaling: { type: 'dynamic', factor: 2 } }],
+  ['the rotary type "longrope"', { rope_parameters: { rope_type: 'longrope' } }],
+  ['the rotary setting mscale', { rope_scaling: { rope_type: 'yarn', factor: 2, mscale: 0.7 } }],
+  ['partial_rotary_factor 0.5', { partial_rotary_factor: 0.5 }],
+  ['a partial_rotary_factor of 0.25', { rope_parameters: { partial_rotary_factor: 0.25 } }],
+  ['rope_interleaved true', { rope_interleaved: true }],
+  ['a quantization_config (awq)', { quantization_config: { quant_method: 'awq' } }],
+  ['the architecture LlamaForSequenceClassification', { architectures: ['LlamaForSequenceClassification'] }],
+  ['an auto_map', { auto_map: { AutoModelForCausalLM: 'custom.Model' } }],
+  ['a sliding_window in a Llama model', { sliding_window: 64 }],
+  ['"layer_types.1"', { layer_types: ['full_attention', 'linear_attention', 'full_attention'] }],
+  ['mlp.down_proj.bias, which config.json does not call for', { mlp_bias: false }],
+])('what the engine does not implement is refused by name: %s', async (message, changes) => {
+  const folder = copy('llama-biased');
+  setConfig({ rope_scaling: null, ...changes })(folder);
+  const opening = openCheckpoint(nodeFolder(folder));
+  await expect(opening).rejects.toThrow(message);
+  await expect(opening).rejects.toBeInstanceOf(InputError);
+});
+
+test('without a generation_config.json, the stop tokens are those of config.json', async () => {
+  const folder = copy('llama-tied');
+  setConfig({ eos_token_id: [4, 9] })(folder);
+  expect((await openCheckpoint(nodeFolder(folder))).stopTokens).toEqual([4, 9]);
 });
 
 test('a header with any byte changed is read within the file, or refused as bad input', async () => {
@@ -49,7 +77,7 @@ test('a header with any byte changed is read within the file, or refused as bad 
 
 test.each([
   ['a router bias', (layers) => layers[1].router.bias, 2],
-  ['every gate', (layers) => layers[1].gateUp.bias, Infinity],
+  ['every gate', (layers) => layers[1].gateUp[0].bias, Infinity],
   ['a sink', (layers) => layers[2].sinks, 2],
 ])('NaN in %s is an error, never a result', async (_, tensorOf, length) => {
   const folder = copy();

@@ -33,7 +33,7 @@ describe.each([
     const request = referenceCase('tiny.request');
     const short = (_, index) => request.sequences[index].length < 400;
     const logits = await logitsOf(engine, { ...request, sequences: request.sequences.filter(short) });
-    expect(largestDifference(logits, referenceCase('tiny.expected').logits.filter(short))).toBeLessThan(0.01);
+    expect(largestDifference(logits, referenceCase('tiny.expected').logits.filter(short))).toBeLessThan(0.001);
   });
 
   test('compute each distinct token once, with repeats and prefixes in any order', async () => {

@@ -21,8 +21,12 @@ function spellingEngine(limits) {
       );
     },
   };
-  const head = { columns: 2, weights: { offset: 0, source: blobSource(new Blob([Uint16Array.of(0x3f80, 0)])) } };
-  return new Engine({ config: { vocabulary: 4, maxPositions: 99 }, head }, runner);
+  const head = {
+    rows: 1,
+    columns: 2,
+    weights: { offset: 0, bytes: 4, source: blobSource(new Blob([Uint16Array.of(0x3f80, 0)])) },
+  };
+  return new Engine({ config: { vocabulary: 4, maxPositions: 99, sliding: [true, false] }, head }, runner);
 }
 
 const sequences = fc.array(fc.array(fc.integer({ min: 1, max: 3 }), { minLength: 1, maxLength: 10 }), {

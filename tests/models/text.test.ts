@@ -81,7 +81,7 @@ describe.skipIf(!hasPublished)("with gpt-oss-20b's tokenizer", () => {
     ).toEqual(request.sequences);
     const engine = await gpuEngine(vocabFolder());
     expect(largestDifference(await logitsOf(engine, request), referenceCase('vocab.expected').logits)).toBeLessThan(
-      0.01,
+      0.001,
     );
     expect(engine.usage.tokensComputed).toBe(2252);
     expect(codec.decode([200007, 200006, 173781, 200005, 17196, 200008, 201087])).toBe('assistantfinal');

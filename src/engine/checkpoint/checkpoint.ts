@@ -1,125 +1,95 @@
 import * as v from 'valibot';
 import { validate, wholeNumber } from '../../input';
 import { InputError } from '../../input-error';
-import { parseConfig, type Config } from './config';
+import { describeModel, productsOf, type Layer, type Matrix, type ModelTensors } from './architecture';
+import { parseConfig } from './config';
 import { readJson, requireFile, type Folder } from './files';
+import { DTYPE_BYTES, type Dtype } from './formats';
 import { readShardHeader, type Tensor } from './safetensors';
 
-/** `experts` matrices of [rows, columns], with their biases. BF16, or MXFP4 when there are scales. */
-export interface Matrix {
-  experts: number;
-  rows: number;
-  columns: number;
-  weights: Tensor;
-  scales?: Tensor;
-  bias?: Tensor;
-}
-
-export interface Layer {
-  attentionNorm: Tensor; // [hidden]
-  query: Matrix; // [heads · headSize, hidden]
-  key: Matrix; // [kvHeads · headSize, hidden]
-  value: Matrix; // [kvHeads · headSize, hidden]
-  sinks: Tensor; // [heads]
-  output: Matrix; // [hidden, heads · headSize]
-  expertNorm: Tensor; // [hidden]
-  router: Matrix; // [experts, hidden]
-  gateUp: Matrix; // experts × [2 · intermediate, hidden]
-  down: Matrix; // experts × [hidden, intermediate]
-}
-
-/** Where every weight of a gpt-oss model lies, checked against its configuration. */
-export interface Checkpoint {
-  config: Config;
+/** Where every weight of a model lies, checked against its configuration. */
+export interface Checkpoint extends ModelTensors {
   stopTokens: number[];
-  embedding: Matrix; // [vocabulary, hidden]
-  layers: Layer[];
-  finalNorm: Tensor; // [hidden]
-  head: Matrix; // [vocabulary, hidden]
   tensors: Tensor[];
 }
 
 const INDEX = 'model.safetensors.index.json';
+const SINGLE_FILE = 'model.safetensors';
 const Index = v.object({ weight_map: v.record(v.string(), v.pipe(v.string(), v.regex(/^[^/\\]+$/))) });
-const GenerationConfig = v.object({ eos_token_id: v.nullish(v.union([wholeNumber(), v.array(wholeNumber())]), []) });
+const StopTokens = v.object({ eos_token_id: v.nullish(v.union([wholeNumber(), v.array(wholeNumber())]), []) });
+
+async function shardNames(folder: Folder): Promise<string[]> {
+  const index = await folder.open(INDEX);
+  if (!index) return [SINGLE_FILE];
+  return [...new Set(Object.values(validate(Index, await readJson(index, INDEX), INDEX).weight_map))];
+}
 
 async function listTensors(folder: Folder): Promise<Map<string, Tensor>> {
-  const index = await folder.open(INDEX);
-  const shards = index
-    ? new Set(Object.values(validate(Index, await readJson(index, INDEX), INDEX).weight_map))
-    : ['model.safetensors'];
   const headers = await Promise.all(
-    [...shards].map(async (name) => readShardHeader(await requireFile(folder, name), name)),
+    (await shardNames(folder)).map(async (name) => readShardHeader(await requireFile(folder, name), name)),
   );
   return new Map(headers.flatMap((header) => [...header]));
 }
 
-async function readStopTokens(folder: Folder): Promise<number[]> {
-  const name = 'generation_config.json';
-  const source = await folder.open(name);
-  return source ? [validate(GenerationConfig, await readJson(source, name), name).eos_token_id].flat() : [];
+/** As in Transformers, config.json decides only where there is no generation_config.json. */
+async function readStopTokens(folder: Folder, configJson: unknown): Promise<number[]> {
+  const source = await folder.open('generation_config.json');
+  const name = source ? 'generation_config.json' : 'config.json';
+  const json = source ? await readJson(source, name) : configJson;
+  return [validate(StopTokens, json, name).eos_token_id].flat();
 }
 
-/** The tensors that a configuration calls for, each given by `tensor`. */
-export function describeModel(
-  config: Config,
-  tensor: (name: string, shape: number[], dtype: string) => Tensor,
-): Omit<Checkpoint, 'stopTokens' | 'tensors'> {
-  const { vocabulary, hidden, intermediate, heads, kvHeads, headSize, experts, attentionBias } = config;
-  const dense = (name: string, rows: number, columns: number, biased: boolean): Matrix => ({
-    experts: 1,
-    rows,
-    columns,
-    weights: tensor(`${name}.weight`, [rows, columns], 'BF16'),
-    bias: biased ? tensor(`${name}.bias`, [rows], 'BF16') : undefined,
-  });
-  const mixture = (name: string, rows: number, columns: number): Matrix => ({
-    experts,
-    rows,
-    columns,
-    weights: tensor(`${name}_blocks`, [experts, rows, columns / 32, 16], 'U8'),
-    scales: tensor(`${name}_scales`, [experts, rows, columns / 32], 'U8'),
-    bias: tensor(`${name}_bias`, [experts, rows], 'BF16'),
-  });
-  const layer = (at: string): Layer => ({
-    attentionNorm: tensor(`${at}.input_layernorm.weight`, [hidden], 'BF16'),
-    query: dense(`${at}.self_attn.q_proj`, heads * headSize, hidden, attentionBias),
-    key: dense(`${at}.self_attn.k_proj`, kvHeads * headSize, hidden, attentionBias),
-    value: dense(`${at}.self_attn.v_proj`, kvHeads * headSize, hidden, attentionBias),
-    sinks: tensor(`${at}.self_attn.sinks`, [heads], 'BF16'),
-    output: dense(`${at}.self_attn.o_proj`, hidden, heads * headSize, attentionBias),
-    expertNorm: tensor(`${at}.post_attention_layernorm.weight`, [hidden], 'BF16'),
-    router: dense(`${at}.mlp.router`, experts, hidden, true),
-    gateUp: mixture(`${at}.mlp.experts.gate_up_proj`, 2 * intermediate, hidden),
-    down: mixture(`${at}.mlp.experts.down_proj`, hidden, intermediate),
-  });
-
-  const embedding = dense('model.embed_tokens', vocabulary, hidden, false);
-  return {
-    config,
-    embedding,
-    layers: config.sliding.map((_, index) => layer(`model.layers.${index}`)),
-    finalNorm: tensor('model.norm.weight', [hidden], 'BF16'),
-    head: config.tiedHead ? embedding : dense('lm_head', vocabulary, hidden, false),
-  };
-}
-
-export async function openCheckpoint(folder: Folder): Promise<Checkpoint> {
-  const config = parseConfig(await readJson(await requireFile(folder, 'config.json'), 'config.json'));
-  const listed = await listTensors(folder);
-  const tensors: Tensor[] = [];
-
-  function tensor(name: string, shape: number[], dtype: string): Tensor {
-    const found = listed.get(name);
-    if (!found) throw new InputError(`The checkpoint has no tensor ${name}. It must be gpt-oss with MXFP4 experts.`);
-    const [has, wants] = [`${found.dtype} [${found.shape}]`, `${dtype} [${shape}]`];
-    if (has !== wants) throw new InputError(`The tensor ${name} is ${has}, but config.json calls for ${wants}.`);
-    if (found.bytes !== shape.reduce((product, size) => product * size, dtype === 'BF16' ? 2 : 1)) {
-      throw new InputError(`The tensor ${name} has ${found.bytes} bytes, which does not fit its shape.`);
-    }
-    tensors.push(found);
-    return found;
+function checkTensor(name: string, found: Tensor | undefined, shape: number[], dtypes: readonly Dtype[]): Tensor {
+  if (!found) {
+    const hint = name.endsWith('_blocks') ? ' The engine runs gpt-oss only with its MXFP4 experts.' : '';
+    throw new InputError(`The checkpoint has no tensor ${name}.${hint}`);
   }
-  const model = describeModel({ ...config, tiedHead: config.tiedHead && !listed.has('lm_head.weight') }, tensor);
-  return { ...model, stopTokens: await readStopTokens(folder), tensors };
+  const dtype = dtypes.find((allowed) => allowed === found.dtype);
+  if (!dtype) throw new InputError(`The tensor ${name} is ${found.dtype}, and the engine reads ${dtypes.join(', ')}.`);
+  if (found.shape.join() !== shape.join())
+    throw new InputError(`The tensor ${name} has the shape [${found.shape}], but config.json calls for [${shape}].`);
+  if (found.bytes !== shape.reduce((product, size) => product * size, DTYPE_BYTES[dtype]))
+    throw new InputError(`The tensor ${name} has ${found.bytes} bytes, which does not fit its shape.`);
+  return found;
+}
+
+/** One kernel serves a product in every layer, and it is compiled for one type. */
+function refuseMixedTypes(layers: Layer[]): void {
+  const typesOf = ({ weights, bias }: Matrix): string => [weights, bias ?? weights].map(({ dtype }) => dtype).join('/');
+  const first: Record<string, Matrix[]> = productsOf(layers[0]);
+  for (const [index, layer] of layers.entries()) {
+    for (const [product, matrices] of Object.entries(productsOf(layer))) {
+      const odd = matrices.find((matrix) => typesOf(matrix) !== typesOf(first[product][0]));
+      if (!odd) continue;
+      throw new InputError(
+        `Layer ${index} has ${typesOf(odd)} weights and bias where their like are ${typesOf(first[product][0])}. The engine does not implement such a mixture of types.`,
+      );
+    }
+  }
+}
+
+/** A weight that no step reads would be a part of the model left out. Older files also store rotary frequencies. */
+function refuseUnusedTensors(listed: Map<string, Tensor>, used: Set<Tensor>, layers: number): void {
+  for (const [name, tensor] of listed) {
+    const layer = Number(/^model\.layers\.(\d+)\./.exec(name)?.[1] ?? 0);
+    if (used.has(tensor) || layer >= layers || name.includes('.rotary_emb.')) continue;
+    throw new InputError(`The checkpoint has the tensor ${name}, which config.json does not call for.`);
+  }
+}
+
+/** Reads the configuration and the shards' headers, and no weights. */
+export async function openCheckpoint(folder: Folder): Promise<Checkpoint> {
+  const configJson = await readJson(await requireFile(folder, 'config.json'), 'config.json');
+  const config = parseConfig(configJson);
+  const listed = await listTensors(folder);
+  const used = new Set<Tensor>();
+  const tiedHead = config.tiedHead && !listed.has('lm_head.weight');
+  const model = describeModel({ ...config, tiedHead }, (name, shape, dtypes) => {
+    const tensor = checkTensor(name, listed.get(name), shape, dtypes);
+    used.add(tensor);
+    return tensor;
+  });
+  refuseMixedTypes(model.layers);
+  if (config.architecture !== 'gpt_oss') refuseUnusedTensors(listed, used, model.layers.length);
+  return { ...model, stopTokens: await readStopTokens(folder, configJson), tensors: [...used] };
 }

@@ -1,22 +1,19 @@
-import type { Matrix } from './checkpoint';
-import { readBytes } from './files';
-import { decodeBf16 } from './formats';
+import type { Matrix } from './architecture';
+import { readFloats } from './safetensors';
 
 const MAX_KEPT_BYTES = 64e6;
 
-/** Single rows of a BF16 matrix that stays on disk: a token's embedding, or a candidate's row of the head. */
+/** Single rows of a matrix that stays on disk: a token's embedding, or a candidate's row of the head. */
 export class RowReader {
   private readonly kept = new Map<number, Promise<Float32Array>>();
 
   constructor(private readonly matrix: Matrix) {}
 
   read(rows: number[]): Promise<Float32Array[]> {
-    const { weights, columns } = this.matrix;
+    const { weights, rows: height, columns } = this.matrix;
     if (this.kept.size * columns * 4 > MAX_KEPT_BYTES) this.kept.clear();
     const values = rows.map((row) => {
-      const reading =
-        this.kept.get(row) ??
-        readBytes(weights.source, weights.offset + row * columns * 2, columns * 2).then(decodeBf16);
+      const reading = this.kept.get(row) ?? readFloats(weights, row, height);
       this.kept.set(row, reading);
       return reading;
     });

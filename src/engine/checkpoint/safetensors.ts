@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { decodeText, parseJson, validate, wholeNumber } from '../../input';
 import { InputError } from '../../input-error';
 import { readBytes, type ByteSource } from './files';
+import { decodeFloats } from './formats';
 
 export interface Tensor {
   dtype: string;
@@ -41,5 +42,11 @@ export async function readShardHeader(source: ByteSource, fileName: string): Pro
   return tensors;
 }
 
-export const readTensor = (tensor: Tensor): Promise<Uint8Array<ArrayBuffer>> =>
-  readBytes(tensor.source, tensor.offset, tensor.bytes);
+/** The bytes of one of a tensor's equal parts, such as a row or an expert. */
+export function readPart({ source, offset, bytes }: Tensor, part = 0, parts = 1): Promise<Uint8Array<ArrayBuffer>> {
+  const length = bytes / parts;
+  return readBytes(source, offset + part * length, length);
+}
+
+export const readFloats = async (tensor: Tensor, part = 0, parts = 1): Promise<Float32Array<ArrayBuffer>> =>
+  decodeFloats(await readPart(tensor, part, parts), tensor.dtype);

@@ -1,67 +1,61 @@
-import type { Matrix } from '../checkpoint/checkpoint';
-import { decodeBf16, decodeMxfp4 } from '../checkpoint/formats';
-import { readTensor, type Tensor } from '../checkpoint/safetensors';
+import type { Matrix } from '../checkpoint/architecture';
+import { decodeMxfp4 } from '../checkpoint/formats';
+import { readFloats, readPart, type Tensor } from '../checkpoint/safetensors';
 
 export function dot(a: Float32Array, b: Float32Array, offset = 0): number {
-  // Two sums, so that each addition need not wait for the last. Every size in a model is even.
+  // Two sums, so that each addition need not wait for the last.
   let even = 0;
   let odd = 0;
-  for (let at = 0, length = a.length; at < length; at += 2) {
+  const last = a.length - 1;
+  for (let at = 0; at < last; at += 2) {
     even += a[at] * b[offset + at];
     odd += a[at + 1] * b[offset + at + 1];
   }
-  return even + odd;
+  return even + odd + (a.length % 2 === 1 ? a[last] * b[offset + last] : 0);
 }
 
-/** weights · input + bias, for weights of [rows, input.length]. */
-function apply(weights: Float32Array, bias: Float32Array, input: Float32Array): Float32Array {
-  const output = new Float32Array(bias.length);
-  for (let row = 0; row < bias.length; row++) output[row] = dot(input, weights, row * input.length) + bias[row];
-  return output;
-}
-
-// A small model stays decoded. A large one would not fit so, and is decoded at each use.
-const MAX_DECODED_BYTES = 256e6;
+// A small model stays decoded. A large one would not fit so, and is read again at each use.
+const MAX_DECODED_BYTES = 600e6;
 
 interface Decoded {
-  weights: Float32Array;
-  bias: Float32Array;
+  weights: Float32Array; // [rows, columns]
+  bias: Float32Array; // [rows]
 }
 
 /** Tensors read on first use. */
 export class HostWeights {
-  private readonly loaded = new Map<Tensor, Promise<Uint8Array>>();
+  private readonly vectors = new Map<Tensor, Float32Array>();
   private readonly decoded = new Map<Matrix, Record<number, Decoded>>();
   private decodedBytes = 0;
 
-  bytes(tensor: Tensor): Promise<Uint8Array> {
-    if (!this.loaded.has(tensor)) this.loaded.set(tensor, readTensor(tensor));
-    return this.loaded.get(tensor)!;
-  }
-
   async vector(tensor: Tensor): Promise<Float32Array> {
-    return decodeBf16(await this.bytes(tensor));
+    if (!this.vectors.has(tensor)) this.vectors.set(tensor, await readFloats(tensor));
+    return this.vectors.get(tensor)!;
   }
 
+  /** weights · input + bias, for each input. */
   async multiply(matrix: Matrix, inputs: Float32Array[], expert = 0): Promise<Float32Array[]> {
     if (inputs.length === 0) return [];
     const { weights, bias } = this.decoded.get(matrix)?.[expert] ?? (await this.decode(matrix, expert));
-    return inputs.map((input) => apply(weights, bias, input));
+    const outputs = inputs.map(() => new Float32Array(matrix.rows));
+    // Rows are the outer loop, so that each is fetched from memory once.
+    for (let row = 0; row < matrix.rows; row++) {
+      for (let at = 0; at < inputs.length; at++)
+        outputs[at][row] = dot(inputs[at], weights, row * matrix.columns) + bias[row];
+    }
+    return outputs;
   }
 
   private async decode(matrix: Matrix, expert: number): Promise<Decoded> {
-    const own = async (tensor: Tensor): Promise<Uint8Array> => {
-      const length = tensor.bytes / matrix.experts;
-      return (await this.bytes(tensor)).subarray(expert * length, (expert + 1) * length);
-    };
-    const weights = matrix.scales
-      ? decodeMxfp4(await own(matrix.weights), await own(matrix.scales))
-      : decodeBf16(await own(matrix.weights));
-    const decoded = { weights, bias: matrix.bias ? decodeBf16(await own(matrix.bias)) : new Float32Array(matrix.rows) };
+    const { experts, scales } = matrix;
+    const weights = scales
+      ? decodeMxfp4(await readPart(matrix.weights, expert, experts), await readPart(scales, expert, experts))
+      : await readFloats(matrix.weights, expert, experts);
+    const bias = matrix.bias ? await readFloats(matrix.bias, expert, experts) : new Float32Array(matrix.rows);
     if (this.decodedBytes + weights.byteLength <= MAX_DECODED_BYTES) {
       this.decodedBytes += weights.byteLength;
-      this.decoded.set(matrix, { ...this.decoded.get(matrix), [expert]: decoded });
+      this.decoded.set(matrix, { ...this.decoded.get(matrix), [expert]: { weights, bias } });
     }
-    return decoded;
+    return { weights, bias };
   }
 }

@@ -1,5 +1,5 @@
 // The model's operations on one token, as plainly as they can be written.
-import { softmax } from '../../stats/distributions';
+import { softmax, sum } from '../../stats/distributions';
 import type { Config } from '../checkpoint/config';
 import { dot } from './linear';
 
@@ -34,20 +34,30 @@ export function rotate(heads: Float32Array, turns: Float32Array): void {
   }
 }
 
-/** A head's sink is one more logit in its softmax, with no value. */
-export function attend(query: Float32Array, visible: CacheEntry[], sinks: Float32Array, config: Config): Float32Array {
-  const { heads, kvHeads, headSize } = config;
-  const output = new Float32Array(query.length);
-  const scores = new Float64Array(visible.length);
+/** Normalises each head by itself, in place. */
+export function normaliseHeads(heads: Float32Array, gain: Float32Array, epsilon: number): void {
+  for (let start = 0; start < heads.length; start += gain.length)
+    heads.set(rmsNorm(heads.subarray(start, start + gain.length), gain, epsilon), start);
+}
+
+/** A head's sink, where the model has them, is one more logit in its softmax, with no value. */
+export function attend(
+  queries: Float32Array,
+  visible: CacheEntry[],
+  sinks: Float32Array | undefined,
+  { heads, kvHeads, headSize }: Config,
+): Float32Array {
+  const output = new Float32Array(queries.length);
   for (let head = 0; head < heads; head++) {
-    const [asked, mixed] = [query, output].map((all) => all.subarray(head * headSize, (head + 1) * headSize));
+    const query = queries.subarray(head * headSize, (head + 1) * headSize);
+    const accumulator = output.subarray(head * headSize, (head + 1) * headSize);
     const offset = Math.floor(head / (heads / kvHeads)) * headSize;
-    let peak = sinks[head];
-    for (let at = 0; at < visible.length; at++)
-      peak = Math.max(peak, (scores[at] = dot(asked, visible[at].key, offset) / Math.sqrt(headSize)));
-    let mass = Math.exp(sinks[head] - peak);
-    for (let at = 0; at < visible.length; at++) mass += scores[at] = Math.exp(scores[at] - peak);
-    for (let at = 0; at < visible.length; at++) addScaled(mixed, visible[at].value, scores[at] / mass, offset);
+    const sink = sinks?.[head] ?? -Infinity;
+    const scores = visible.map(({ key }) => dot(query, key, offset) / Math.sqrt(headSize));
+    const peak = scores.reduce((highest, score) => Math.max(highest, score), sink);
+    const weights = scores.map((score) => Math.exp(score - peak));
+    const mass = sum(weights) + Math.exp(sink - peak);
+    visible.forEach(({ value }, at) => addScaled(accumulator, value, weights[at] / mass, offset));
   }
   return output;
 }
@@ -59,8 +69,11 @@ export function route(logits: Float32Array, chosen: number): Map<number, number>
   return new Map(experts.map((expert, rank) => [expert, logits.every(Number.isFinite) ? shares[rank] : NaN]));
 }
 
-/** Gates and linear parts alternate. The gate is capped from above only. */
-export function swiglu(input: Float32Array, limit: number): Float32Array {
+export const swiglu = (gates: Float32Array, linear: Float32Array): Float32Array =>
+  gates.map((gate, at) => (gate / (1 + Math.exp(-gate))) * linear[at]);
+
+/** gpt-oss's activation. Gates and linear parts alternate, and the gate is capped from above only. */
+export function clampedSwiglu(input: Float32Array, limit: number): Float32Array {
   return new Float32Array(input.length / 2).map((_, at) => {
     const gate = Math.min(input[2 * at], limit);
     const linear = Math.min(Math.max(input[2 * at + 1], -limit), limit);

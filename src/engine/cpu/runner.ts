@@ -1,11 +1,22 @@
+import type { Layer, Matrix } from '../checkpoint/architecture';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import { RowReader } from '../checkpoint/rows';
 import type { Tensor } from '../checkpoint/safetensors';
 import { rotaryTable } from '../rotary';
-import { SLOTS_PER_TOKEN, type Chain, type Drawing, type Runner, type Sampling, type Watch } from '../runner';
+import { slotsPerToken, type Chain, type Drawing, type Runner, type Sampling, type Watch } from '../runner';
 import { nucleus, race } from './draw';
 import { HostWeights } from './linear';
-import { addScaled, attend, rmsNorm, rotate, route, swiglu, type CacheEntry } from './operations';
+import {
+  addScaled,
+  attend,
+  clampedSwiglu,
+  normaliseHeads,
+  rmsNorm,
+  rotate,
+  route,
+  swiglu,
+  type CacheEntry,
+} from './operations';
 
 interface Row {
   position: number;
@@ -13,6 +24,8 @@ interface Row {
   isOutput: boolean;
   residual: Float32Array; // [hidden]
 }
+
+const MILLISECONDS_BETWEEN_YIELDS = 20;
 
 /** The slow, obvious forward pass. The kernels are tested against it, and it runs small models where there is no GPU. */
 export class CpuRunner implements Runner {
@@ -24,6 +37,7 @@ export class CpuRunner implements Runner {
   private readonly turnsAt: (position: number) => Float32Array;
   private readonly cache: Map<number, CacheEntry>[]; // [layer][slot]
   private outputs: Float32Array[] = [];
+  private lastYield = 0;
 
   constructor(private readonly checkpoint: Checkpoint) {
     this.embeddings = new RowReader(checkpoint.embedding);
@@ -31,12 +45,10 @@ export class CpuRunner implements Runner {
     this.cache = checkpoint.layers.map(() => new Map());
   }
 
-  async prepare(): Promise<void> {
-    const { tensors, embedding } = this.checkpoint;
-    for (const tensor of tensors) if (tensor !== embedding.weights) await this.weights.bytes(tensor);
-  }
+  /** Weights are read as they are used. */
+  async prepare(): Promise<void> {}
 
-  async forward(chains: Chain[], { signal }: Watch): Promise<void> {
+  async forward(chains: Chain[], { signal, onProgress }: Watch): Promise<void> {
     const embedded = await this.embeddings.read(chains.flatMap((chain) => chain.tokens));
     const rows = chains
       .flatMap(({ tokens, start, path, outputs }) =>
@@ -44,17 +56,19 @@ export class CpuRunner implements Runner {
       )
       .map((row, index) => ({ ...row, residual: embedded[index].slice() }));
 
-    for (const layer of this.checkpoint.layers.keys()) {
-      await this.attention(layer, rows);
-      await this.experts(layer, rows);
+    const { layers } = this.checkpoint;
+    for (const [index, layer] of layers.entries()) {
+      await this.attention(index, rows);
+      if (layer.router) await this.mixtureOfExperts(layer, layer.router, rows);
+      else await this.feedForward(layer, rows);
+      await this.yieldToEvents();
+      signal?.throwIfAborted();
+      onProgress?.((index + 1) / layers.length);
     }
     this.outputs = await this.norm(
       rows.filter((row) => row.isOutput),
       this.checkpoint.finalNorm,
     );
-    // Nothing above leaves the current task, so a request to stop would never be heard.
-    await new Promise((resolve) => setTimeout(resolve));
-    signal?.throwIfAborted();
   }
 
   async states(): Promise<Float32Array[]> {
@@ -77,6 +91,13 @@ export class CpuRunner implements Runner {
     for (const entries of this.cache) entries.clear();
   }
 
+  /** The arithmetic never leaves the current task, so a request to stop would otherwise go unheard. */
+  private async yieldToEvents(): Promise<void> {
+    if (performance.now() - this.lastYield < MILLISECONDS_BETWEEN_YIELDS) return;
+    await new Promise((resolve) => setTimeout(resolve));
+    this.lastYield = performance.now();
+  }
+
   private async norm(rows: Row[], gainTensor: Tensor): Promise<Float32Array[]> {
     const gain = await this.weights.vector(gainTensor);
     return rows.map((row) => rmsNorm(row.residual, gain, this.checkpoint.config.epsilon));
@@ -85,20 +106,25 @@ export class CpuRunner implements Runner {
   private async attention(index: number, rows: Row[]): Promise<void> {
     const { config, layers } = this.checkpoint;
     const [layer, cache, sliding] = [layers[index], this.cache[index], config.sliding[index]];
-    const slotAt = (row: Row, position: number): number => row.path[position * SLOTS_PER_TOKEN + Number(sliding)];
+    const stride = slotsPerToken(config);
+    const slotAt = (row: Row, position: number): number => row.path[position * stride + Number(sliding)];
 
     const normed = await this.norm(rows, layer.attentionNorm);
     const queries = await this.weights.multiply(layer.query, normed);
     const keys = await this.weights.multiply(layer.key, normed);
     const values = await this.weights.multiply(layer.value, normed);
+    const queryGain = layer.queryNorm && (await this.weights.vector(layer.queryNorm));
+    const keyGain = layer.keyNorm && (await this.weights.vector(layer.keyNorm));
     rows.forEach((row, at) => {
+      if (queryGain) normaliseHeads(queries[at], queryGain, config.epsilon);
+      if (keyGain) normaliseHeads(keys[at], keyGain, config.epsilon);
       const turns = this.turnsAt(row.position);
       rotate(queries[at], turns);
       rotate(keys[at], turns);
       cache.set(slotAt(row, row.position), { key: keys[at], value: values[at] });
     });
 
-    const sinks = await this.weights.vector(layer.sinks);
+    const sinks = layer.sinks && (await this.weights.vector(layer.sinks));
     const attended = rows.map((row, at) => {
       const visible: CacheEntry[] = [];
       const first = sliding ? Math.max(0, row.position + 1 - config.window) : 0;
@@ -109,22 +135,28 @@ export class CpuRunner implements Runner {
     rows.forEach((row, at) => addScaled(row.residual, results[at]));
   }
 
-  private async experts(index: number, rows: Row[]): Promise<void> {
-    const { config, layers } = this.checkpoint;
-    const layer = layers[index];
-    const normed = await this.norm(rows, layer.expertNorm);
-    const shares = (await this.weights.multiply(layer.router, normed)).map((logits) =>
-      route(logits, config.expertsPerToken),
-    );
+  private async feedForward({ feedForwardNorm, gateUp: [gate, up], down }: Layer, rows: Row[]): Promise<void> {
+    const normed = await this.norm(rows, feedForwardNorm);
+    const gates = await this.weights.multiply(gate, normed);
+    const linear = await this.weights.multiply(up, normed);
+    const activated = gates.map((values, at) => swiglu(values, linear[at]));
+    const results = await this.weights.multiply(down, activated);
+    rows.forEach((row, at) => addScaled(row.residual, results[at]));
+  }
+
+  private async mixtureOfExperts(layer: Layer, router: Matrix, rows: Row[]): Promise<void> {
+    const { config } = this.checkpoint;
+    const normed = await this.norm(rows, layer.feedForwardNorm);
+    const shares = (await this.weights.multiply(router, normed)).map((logits) => route(logits, config.expertsPerToken));
 
     for (let expert = 0; expert < config.experts; expert++) {
       const users = [...rows.keys()].filter((at) => shares[at].has(expert));
       const widened = await this.weights.multiply(
-        layer.gateUp,
+        layer.gateUp[0],
         users.map((at) => normed[at]),
         expert,
       );
-      const activated = widened.map((values) => swiglu(values, config.swigluLimit));
+      const activated = widened.map((values) => clampedSwiglu(values, config.swigluLimit!));
       const results = await this.weights.multiply(layer.down, activated, expert);
       users.forEach((at, user) => addScaled(rows[at].residual, results[user], shares[at].get(expert)));
     }

@@ -1,7 +1,7 @@
 // Cuts a pass into batches, and describes each to the kernels.
 import { InputError } from '../../input-error';
 import type { Config } from '../checkpoint/config';
-import { SLOTS_PER_TOKEN, type Chain } from '../runner';
+import { slotsPerToken, type Chain } from '../runner';
 import { expertTile, type Tiling } from './product';
 import { attentionTile } from './shapes';
 
@@ -26,7 +26,7 @@ export function cutBatches(chains: Chain[], maxRows: number, maxTableEntries: nu
   const groups: { rows: Row[]; entries: number }[] = [];
   for (const { tokens, start, path, outputs } of chains) {
     if (path.length > maxTableEntries) {
-      throw new InputError(`A text of ${path.length / SLOTS_PER_TOKEN} tokens needs more GPU memory. Allow more.`);
+      throw new InputError(`A text of ${start + tokens.length} tokens needs more GPU memory. Allow more.`);
     }
     const wanted = new Set(outputs);
     for (const [at, token] of tokens.entries()) {
@@ -55,11 +55,11 @@ export function cutBatches(chains: Chain[], maxRows: number, maxTableEntries: nu
 }
 
 /** How many ancestors two rows have in common. Paths that share a slot share all above it, so this can bisect. */
-function commonLength(a: Row, b: Row): number {
+function commonLength(a: Row, b: Row, stride: number): number {
   let [low, high] = [0, Math.min(a.position, b.position) + 1];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (a.path[middle * SLOTS_PER_TOKEN] === b.path[middle * SLOTS_PER_TOKEN]) low = middle + 1;
+    if (a.path[middle * stride] === b.path[middle * stride]) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -75,7 +75,7 @@ export function encodeQueries(
   for (let first = 0; first < rows.length; first += attentionTile(config)) {
     const others = rows.slice(first, first + attentionTile(config));
     const lead = others.pop()!;
-    const sharedEnds = others.map((row) => commonLength(row, lead));
+    const sharedEnds = others.map((row) => commonLength(row, lead, slotsPerToken(config)));
     sharedEnds.push(others.length > 0 ? Math.max(...sharedEnds) : lead.position + 1);
     [...others, lead].forEach(({ index, position, pathOffset }, at) => {
       words.set([index, position, pathOffset, sharedEnds[at]], 4 * (1 + first + at));

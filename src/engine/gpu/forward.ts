@@ -1,7 +1,8 @@
 import { sum } from '../../stats/distributions';
-import { decodeBf16 } from '../checkpoint/formats';
+import type { Layer } from '../checkpoint/architecture';
+import type { Config } from '../checkpoint/config';
 import { RowReader } from '../checkpoint/rows';
-import { readTensor, type Tensor } from '../checkpoint/safetensors';
+import { readFloats, type Tensor } from '../checkpoint/safetensors';
 import { rotaryTable } from '../rotary';
 import type { Watch } from '../runner';
 import { encodeQueries, type Batch, type Row } from './batches';
@@ -23,12 +24,28 @@ function joinRows(rows: Float32Array[]): Float32Array<ArrayBuffer> {
   return joined;
 }
 
+// A sink this low takes no share of any softmax.
+const NO_SINK = -1e30;
+
+/** The `headWeights` of kernels/rotate.wgsl. */
+async function readHeadWeights(
+  { sinks, queryNorm, keyNorm }: Layer,
+  { heads, headSize }: Config,
+): Promise<Float32Array<ArrayBuffer>> {
+  const values = new Float32Array(heads + 2 * headSize).fill(NO_SINK, 0, heads);
+  if (sinks) values.set(await readFloats(sinks));
+  if (queryNorm) values.set(await readFloats(queryNorm), heads);
+  if (keyNorm) values.set(await readFloats(keyNorm), heads + headSize);
+  return values;
+}
+
 /** The forward pass over batches of tree nodes. Scoring, prefill and decoding all run it. */
 export class ForwardPass {
   private readonly embeddings: RowReader;
   private readonly turnsAt: (position: number) => Float32Array;
-  /** Norm gains and sinks, in float32. */
-  private readonly vectors = new Map<Tensor, GPUBuffer>();
+  /** The norms' gains, in float32. */
+  private readonly gains = new Map<Tensor, GPUBuffer>();
+  private readonly headWeights: GPUBuffer[] = []; // [layer]
   /** The batch that the scratch buffers describe. */
   private current: Prepared | null = null;
 
@@ -38,12 +55,15 @@ export class ForwardPass {
   }
 
   async loadVectors(): Promise<void> {
-    const { gpu, checkpoint } = this.workspace;
-    const tensors = checkpoint.layers.flatMap((layer) => [layer.attentionNorm, layer.sinks, layer.expertNorm]);
-    for (const tensor of [...tensors, checkpoint.finalNorm]) {
-      this.vectors.set(tensor, gpu.allocate('vector', 2 * tensor.bytes));
-      gpu.write(this.vectors.get(tensor)!, decodeBf16(await readTensor(tensor)));
-    }
+    const { gpu, config, checkpoint } = this.workspace;
+    const upload = (values: Float32Array<ArrayBuffer>): GPUBuffer => {
+      const buffer = gpu.allocate('vector', values.byteLength);
+      gpu.write(buffer, values);
+      return buffer;
+    };
+    const gains = checkpoint.layers.flatMap((layer) => [layer.attentionNorm, layer.feedForwardNorm]);
+    for (const gain of [...gains, checkpoint.finalNorm]) this.gains.set(gain, upload(await readFloats(gain)));
+    for (const layer of checkpoint.layers) this.headWeights.push(upload(await readHeadWeights(layer, config)));
   }
 
   /**
@@ -74,7 +94,7 @@ export class ForwardPass {
         if (queries.length === 0) continue;
         if (queries.length < batch.rows.length) gpu.write(scratch.queries, encodeQueries(queries, this.workspace));
         await this.attend(layer, queries, batch.residual);
-        await this.consultExperts(layer, queries.length, batch.residual);
+        await this.feedForward(layer, queries.length, batch.residual);
         if (!isLast) continue;
         gpu.copy(scratch.normed, 0, scratch.states, outputs * stateBytes, queries.length * stateBytes);
         outputs += queries.length;
@@ -118,7 +138,7 @@ export class ForwardPass {
     const { queries, terms, shares, normed } = this.workspace.scratch;
     this.workspace.gpu.dispatch(
       kernel,
-      [queries, residual, terms, shares, this.vectors.get(gain)!, updated, normed],
+      [queries, residual, terms, shares, this.gains.get(gain)!, updated, normed],
       [tokens],
     );
   }
@@ -127,7 +147,8 @@ export class ForwardPass {
   private attentionInputs(layer: number, firstTile = 0): GPUBuffer[] {
     const { config, scratch, cache } = this.workspace;
     const kind = this.workspace.uniform(Number(config.sliding[layer]), this.windowOf(layer), firstTile);
-    return [kind, scratch.queries, scratch.table, scratch.projected, scratch.rotary, ...cache.of(layer)];
+    const { queries, table, projected, rotary } = scratch;
+    return [kind, queries, table, projected, rotary, this.headWeights[layer], ...cache.of(layer)];
   }
 
   private windowOf(layer: number): number {
@@ -143,7 +164,7 @@ export class ForwardPass {
 
   private async attend(layer: number, queries: Row[], residual: GPUBuffer): Promise<void> {
     const { gpu, config, scratch, kernels, plan, checkpoint } = this.workspace;
-    const { sinks, expertNorm } = checkpoint.layers[layer];
+    const { feedForwardNorm } = checkpoint.layers[layer];
     const visibleKeys = sum(queries.map((row) => Math.min(row.position + 1, this.windowOf(layer))));
     const [tiles, operations] = [
       Math.ceil(queries.length / attentionTile(config)),
@@ -151,7 +172,7 @@ export class ForwardPass {
     ];
     const step = operations <= OPERATIONS_PER_SUBMIT ? tiles : ATTENTION_TILES_IN_A_PART;
     for (let first = 0; first < tiles; first += step) {
-      const buffers = [...this.attentionInputs(layer, first), this.vectors.get(sinks)!, scratch.attended];
+      const buffers = [...this.attentionInputs(layer, first), scratch.attended];
       gpu.dispatch(
         kernels.attention,
         buffers,
@@ -160,27 +181,30 @@ export class ForwardPass {
       );
     }
     await this.workspace.multiply(plan.slabs.layers[layer].output, scratch.attended, scratch.terms, queries.length);
-    this.addNorm(kernels.addAttention, residual, expertNorm, scratch.midway, queries.length);
+    this.addNorm(kernels.addAttention, residual, feedForwardNorm, scratch.midway, queries.length);
   }
 
-  private async consultExperts(layer: number, tokens: number, residual: GPUBuffer): Promise<void> {
-    const { gpu, config, scratch, kernels, plan, checkpoint, weights } = this.workspace;
-    const { router, gateUp, down } = plan.slabs.layers[layer];
+  /** Picks each token's experts. Gives the set of them, if that saves streaming the others. */
+  private async route(layer: number, tokens: number): Promise<Set<number> | undefined> {
+    const { gpu, config, scratch, kernels, plan, weights } = this.workspace;
+    const { router, down } = plan.slabs.layers[layer];
     await this.workspace.multiply(router, scratch.normed, scratch.routerLogits, tokens);
     gpu.dispatch(
-      kernels.route,
+      kernels.route!,
       [scratch.queries, scratch.routerLogits, scratch.choices, scratch.shares, scratch.work],
       [1],
     );
+    if (!plan.asksForExperts(tokens) || down.every((slab) => weights.isResident(slab))) return undefined;
+    return new Set(new Uint32Array(await this.workspace.read(scratch.choices, tokens * config.expertsPerToken)));
+  }
 
-    const choices = tokens * config.expertsPerToken;
-    const worthAsking = plan.asksForExperts(tokens) && !down.every((slab) => weights.isResident(slab));
-    const chosen = worthAsking
-      ? new Set(new Uint32Array(await this.workspace.read(scratch.choices, choices)))
-      : undefined;
+  private async feedForward(layer: number, tokens: number, residual: GPUBuffer): Promise<void> {
+    const { scratch, kernels, plan, checkpoint } = this.workspace;
+    const { gateUp, down } = plan.slabs.layers[layer];
+    const chosen = checkpoint.layers[layer].router && (await this.route(layer, tokens));
     await this.workspace.multiply(gateUp, scratch.normed, scratch.activated, tokens, chosen);
     await this.workspace.multiply(down, scratch.activated, scratch.terms, tokens, chosen);
     const nextNorm = checkpoint.layers.at(layer + 1)?.attentionNorm ?? checkpoint.finalNorm;
-    this.addNorm(kernels.addExperts, scratch.midway, nextNorm, residual, tokens);
+    this.addNorm(kernels.addFeedForward, scratch.midway, nextNorm, residual, tokens);
   }
 }

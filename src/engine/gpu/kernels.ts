@@ -1,4 +1,5 @@
-import type { Checkpoint, Matrix } from '../checkpoint/checkpoint';
+import type { Matrix } from '../checkpoint/architecture';
+import type { Checkpoint } from '../checkpoint/checkpoint';
 import addNorm from '../kernels/add-norm.wgsl?raw';
 import attention from '../kernels/attention.wgsl?raw';
 import common from '../kernels/common.wgsl?raw';
@@ -11,6 +12,7 @@ import reduceSubgroups from '../kernels/reduce-subgroups.wgsl?raw';
 import rotate from '../kernels/rotate.wgsl?raw';
 import route from '../kernels/route.wgsl?raw';
 import store from '../kernels/store.wgsl?raw';
+import { slotsPerToken } from '../runner';
 import type { Gpu } from './device';
 import { maxExpertTiles, productConstants, tilesOf, type Tiling } from './product';
 import { attendedStride, attentionTile, headQuads, outputStrides } from './shapes';
@@ -19,9 +21,10 @@ import { specialise, type Constants } from './specialise';
 
 export const THREADS = 64;
 
-type Step =
-  'interleave' | 'store' | 'attention' | 'norm' | 'addAttention' | 'addExperts' | 'route' | 'penalise' | 'draw';
-export type Kernels = Record<Step, GPUComputePipeline> & Record<Product, Record<number, GPUComputePipeline>>;
+type Step = 'interleave' | 'store' | 'attention' | 'norm' | 'addAttention' | 'addFeedForward' | 'penalise' | 'draw';
+/** A product has a kernel for each tile size. A dense model has none for routing. */
+export type Kernels = Record<Step, GPUComputePipeline> &
+  Record<Product, Record<number, GPUComputePipeline>> & { route?: GPUComputePipeline };
 
 async function awaitValues<Key extends PropertyKey, Value>(
   promises: Record<Key, Promise<Value>>,
@@ -44,6 +47,7 @@ export async function compileKernels(
     return compiled.get(code)!;
   }
 
+  const [layer] = layers;
   const strides = outputStrides(config);
   const reduce = gpu.device.features.has('subgroups') ? reduceSubgroups : reduceShared;
   const heads = {
@@ -52,32 +56,34 @@ export async function compileKernels(
     HEAD_SIZE: config.headSize,
     HEAD_QUADS: headQuads(config),
     PROJECTED_STRIDE: strides.projections,
+    SLOTS_PER_TOKEN: slotsPerToken(config),
+    HEAD_NORM: Boolean(layer.queryNorm),
+    EPSILON: { float: config.epsilon },
   };
-  const norm = (terms: number, afterExperts: boolean): Promise<GPUComputePipeline> =>
+  const norm = (terms: number, afterFeedForward: boolean): Promise<GPUComputePipeline> =>
     compile('add-norm', [reduce, common, addNorm], {
       HIDDEN: config.hidden,
       EPSILON: { float: config.epsilon },
       TERMS: terms,
       TERM_STRIDE: strides.down,
-      AFTER_EXPERTS: afterExperts,
+      AFTER_FEED_FORWARD: afterFeedForward,
+      WEIGHTED: afterFeedForward && layer.down.routed,
     });
-  const product = (label: string, matrix: Matrix, swiglu = false): Promise<Record<number, GPUComputePipeline>> =>
-    awaitValues(
-      Object.fromEntries(
-        tilesOf(tiling, matrix).map((tile) => [
-          tile,
-          compile(label, [matmul], productConstants(config, matrix, tile, tiling.threads, swiglu)),
-        ]),
-      ),
-    );
+  function product(label: string, matrix: Matrix, swiglu = false): Promise<Record<number, GPUComputePipeline>> {
+    const variants = tilesOf(tiling, matrix).map((tile) => {
+      const constants = productConstants(config, matrix, tile, tiling.threads, swiglu);
+      return [tile, compile(label, [matmul], constants)] as const;
+    });
+    return awaitValues(Object.fromEntries(variants));
+  }
 
   const products = awaitValues({
-    projections: product('dense product', layers[0].query),
-    output: product('dense product', layers[0].output),
-    router: product('dense product', layers[0].router),
+    projections: product('dense product', layer.query),
+    output: product('dense product', layer.output),
+    router: layer.router ? product('dense product', layer.router) : Promise.resolve({}),
     head: product('dense product', head),
-    gateUp: product('expert gate and up', layers[0].gateUp, true),
-    down: product('expert down', layers[0].down),
+    gateUp: product('gate and up', layer.gateUp[0], true),
+    down: product('down', layer.down),
   });
   const steps = awaitValues({
     interleave: compile('interleave', [interleave]),
@@ -91,13 +97,7 @@ export async function compileKernels(
     }),
     norm: norm(0, false),
     addAttention: norm(1, false),
-    addExperts: norm(config.expertsPerToken, true),
-    route: compile('route', [common, route], {
-      EXPERTS: config.experts,
-      CHOSEN: config.expertsPerToken,
-      LOGIT_STRIDE: strides.router,
-      MAX_TILES: maxExpertTiles(config, rows),
-    }),
+    addFeedForward: norm(config.expertsPerToken, true),
     penalise: compile('penalise', [penalise]),
     draw: compile('draw', [reduce, common, draw], {
       THREADS: config.vocabulary > 16384 ? 256 : THREADS,
@@ -105,7 +105,17 @@ export async function compileKernels(
       LOGIT_STRIDE: strides.head,
     }),
   });
-  const kernels = Object.assign(...(await Promise.all([products, steps])));
+  const routing = layer.router
+    ? awaitValues({
+        route: compile('route', [common, route], {
+          EXPERTS: config.experts,
+          CHOSEN: config.expertsPerToken,
+          LOGIT_STRIDE: strides.router,
+          MAX_TILES: maxExpertTiles(config, rows),
+        }),
+      })
+    : {};
+  const kernels = Object.assign(...(await Promise.all([products, steps, routing])));
   for (const [code, pipeline] of compiled) await gpu.warm(await pipeline, code.split('@binding').length - 1);
   return kernels;
 }

@@ -1,8 +1,8 @@
 // Divides a budget of GPU memory. No result depends on the division, only the speed.
 import { InputError } from '../../input-error';
 import { sum } from '../../stats/distributions';
-import type { Checkpoint } from '../checkpoint/checkpoint';
-import { SLOTS_PER_TOKEN, type Demand, type RunnerLimits } from '../runner';
+import type { ModelTensors } from '../checkpoint/architecture';
+import { slotsPerToken, type Demand, type RunnerLimits } from '../runner';
 import { scratchSizes } from './scratch';
 import { cachePairs, slotBytes } from './shapes';
 import { bytesOfSlabs, cutModel, type ModelSlabs, type Slab } from './slabs';
@@ -26,12 +26,13 @@ export class MemoryPlan {
   private readonly spare: number;
 
   constructor(
-    private readonly checkpoint: Checkpoint,
+    private readonly checkpoint: ModelTensors,
     readonly budget: number,
     bindingLimit: number,
     mostRows = MAX_BATCH_ROWS,
   ) {
     const { config } = checkpoint;
+    const perToken = slotsPerToken(config);
     const fits = (sizes: number[]): boolean => sum(sizes) <= budget / 8 && Math.max(...sizes) <= bindingLimit;
     const lanesFor = (rows: number): number => Math.min(MAX_LANES, rows / 4);
     let rows = mostRows;
@@ -42,7 +43,8 @@ export class MemoryPlan {
 
     const { layers, head } = this.slabs;
     const all = [...layers.flatMap((layer) => Object.values(layer).flat()), ...head];
-    const smallBuffers = (2 * layers.length + 1) * (config.hidden + config.heads + 8) * 4 + (all.length + 80) * 48;
+    const vectorFloats = (2 * layers.length + 1) * (config.hidden + config.heads + config.headSize + 8);
+    const smallBuffers = 4 * vectorFloats + (all.length + 80) * 48;
     this.spare = budget - sum(Object.values(this.scratchSizes)) - smallBuffers;
     this.holdsLayer = bytesOfSlabs([...Object.values(layers[0]).flat(), head[0]]) <= 0.75 * this.spare;
     for (const slab of all)
@@ -51,15 +53,15 @@ export class MemoryPlan {
     const slotsBeside = (weights: number, perSlot = 0): number =>
       Math.floor((this.spare - weights - this.residualBytes(1)) / (this.cacheBytes(1) + perSlot));
     const residentSlots = slotsBeside(bytesOfSlabs(all));
-    const streamedSlots = slotsBeside(sum([...this.streams.values()]), (config.hidden * 4) / SLOTS_PER_TOKEN);
+    const streamedSlots = slotsBeside(sum([...this.streams.values()]), (config.hidden * 4) / perToken);
     const slotLimit = Math.floor(bindingLimit / slotBytes(config));
-    this.resident = residentSlots >= Math.min(LEAST_RESIDENT_CACHE_TOKENS * SLOTS_PER_TOKEN, streamedSlots, slotLimit);
+    this.resident = residentSlots >= Math.min(LEAST_RESIDENT_CACHE_TOKENS * perToken, streamedSlots, slotLimit);
     const slots = Math.min(this.resident ? residentSlots : streamedSlots, slotLimit);
-    if (slots < rows * SLOTS_PER_TOKEN) {
+    if (slots < rows * perToken) {
       throw new InputError(`${budget / 1e6} MB of GPU memory is too little for this model. Allow more.`);
     }
     // A streamed pass takes the whole tree through each layer, so that it reads each weight once.
-    const passRows = this.resident ? rows : Math.floor(slots / SLOTS_PER_TOKEN);
+    const passRows = this.resident ? rows : Math.floor(slots / perToken);
     this.limits = { slots, rows: passRows, outputs: 2 * rows, lanes: lanesFor(rows) };
   }
 
@@ -75,7 +77,7 @@ export class MemoryPlan {
     return tokens * expertsPerToken <= 2 * experts;
   }
 
-  /** The slabs to keep on the GPU beside this demand: attention and routers, the head if needed, then experts. */
+  /** The slabs to keep on the GPU beside this demand: attention and routers, the head if needed, then the rest. */
   residents({ slots, rows, head: needsHead }: Demand): { slabs: Slab[]; streaming: boolean } {
     const { layers, head } = this.slabs;
     const ranked = [

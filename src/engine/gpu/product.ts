@@ -1,6 +1,7 @@
 // The matrix product's variants.
-import type { Matrix } from '../checkpoint/checkpoint';
+import type { Matrix } from '../checkpoint/architecture';
 import type { Config } from '../checkpoint/config';
+import type { Tensor } from '../checkpoint/safetensors';
 import { PANEL_ROWS, roundUp, rowWords } from './slabs';
 import type { Constants } from './specialise';
 
@@ -29,12 +30,8 @@ export const denseTile = ({ bulk, decoding }: Tiling, tokens: number): number =>
 export const expertTile = ({ bulk }: Tiling, { experts, expertsPerToken }: Config, tokens: number): number =>
   smallTile(Math.min(tokens, (2 * tokens * expertsPerToken) / experts)) ?? bulk;
 
-export const tilesOf = ({ bulk, decoding }: Tiling, { scales }: Matrix): number[] => [
-  1,
-  BAND,
-  bulk,
-  ...(scales ? [] : [decoding]),
-];
+export const tilesOf = ({ bulk, decoding }: Tiling, { routed }: Matrix): number[] =>
+  routed ? [1, BAND, bulk] : [1, BAND, bulk, decoding];
 
 /** An upper bound: the true number of tiles is known only on the GPU. */
 export const expertTiles = ({ experts, expertsPerToken }: Config, tokens: number, tile: number): number =>
@@ -46,6 +43,9 @@ export const maxExpertTiles = (config: Config, rows: number): number =>
 
 export const rowGroups = (rows: number, threads: number): number =>
   Math.ceil(roundUp(rows, PANEL_ROWS) / (4 * threads));
+
+const FORMATS = { BF16: 0, F16: 1, F32: 2, MXFP4: 3 };
+const formatOf = ({ dtype }: Tensor): number => FORMATS[dtype as keyof typeof FORMATS];
 
 export const productConstants = (
   config: Config,
@@ -62,8 +62,14 @@ export const productConstants = (
   DEPTH: tile > 16 ? 64 : 128,
   COLUMNS: roundUp(matrix.columns, 32),
   WORDS: rowWords(matrix).all,
-  MXFP4: Boolean(matrix.scales),
+  INPUT_QUADS: Math.ceil(matrix.columns / 4),
+  ...FORMATS,
+  FORMAT: matrix.scales ? FORMATS.MXFP4 : formatOf(matrix.weights),
+  BIAS_FORMAT: matrix.bias ? formatOf(matrix.bias) : FORMATS.F32,
+  ROUTED: matrix.routed,
   SWIGLU: swiglu,
-  LIMIT: { float: config.swigluLimit },
+  INTERMEDIATE: config.intermediate,
+  CLAMPED: config.swigluLimit !== null,
+  LIMIT: { float: config.swigluLimit ?? 0 },
   EXPERTS_PER_TOKEN: config.expertsPerToken,
 });

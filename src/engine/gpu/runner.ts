@@ -1,7 +1,7 @@
 import { sum } from '../../stats/distributions';
 import type { Checkpoint } from '../checkpoint/checkpoint';
 import {
-  SLOTS_PER_TOKEN,
+  slotsPerToken,
   type Chain,
   type Demand,
   type Drawing,
@@ -22,7 +22,7 @@ import { chooseTiling, type Memory } from './tuning';
 import { Workspace } from './workspace';
 
 const CACHE_GROWTH = 1.5;
-// Tuning holds one whole matrix, which a very small budget has no room for.
+// Tuning holds a matrix of its own, which a very small budget has no room for.
 const TUNING_BYTES = 200e6;
 
 export class GpuRunner implements Runner {
@@ -76,12 +76,10 @@ export class GpuRunner implements Runner {
   }
 
   async forward(chains: Chain[], watch: Watch): Promise<void> {
-    const { plan, cache, scratch } = this.workspace;
-    const slots =
-      1 +
-      Math.max(
-        ...chains.map(({ path, start }) => path.subarray(start * SLOTS_PER_TOKEN).reduce((a, b) => Math.max(a, b))),
-      );
+    const { config, plan, cache, scratch } = this.workspace;
+    const highestSlot = ({ path, start }: Chain): number =>
+      path.subarray(start * slotsPerToken(config)).reduce((a, b) => Math.max(a, b));
+    const slots = 1 + Math.max(...chains.map(highestSlot));
     if (slots > cache.capacity) {
       const roomy = Math.min(this.limits.slots, Math.max(slots, Math.ceil(CACHE_GROWTH * cache.capacity)));
       await this.prepare({ ...this.demand, slots: roomy }, { signal: watch.signal });

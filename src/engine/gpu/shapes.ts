@@ -7,14 +7,14 @@ export const attentionTile = ({ heads, kvHeads }: Config): number => Math.max(1,
 
 export const headQuads = ({ headSize }: Config): number => Math.ceil(headSize / 4);
 
-export const attendedStride = ({ heads, headSize }: Config): number => roundUp(heads * headSize, 32);
+export const attendedStride = ({ heads, headSize }: Config): number => roundUp(heads * headSize, 4);
 
 /** Floats a token in each product's output. */
 export const outputStrides = (config: Config): Record<Product, number> => ({
   projections: roundUp((config.heads + 2 * config.kvHeads) * config.headSize, PANEL_ROWS),
   output: roundUp(config.hidden, PANEL_ROWS),
   router: roundUp(config.experts, PANEL_ROWS),
-  gateUp: config.intermediate,
+  gateUp: roundUp(config.intermediate, 4),
   down: roundUp(config.hidden, PANEL_ROWS),
   head: roundUp(config.vocabulary, PANEL_ROWS),
 });

@@ -1,18 +1,19 @@
 // How matrices are cut into GPU buffers. kernels/interleave.wgsl describes the layout within one.
-import type { Checkpoint, Matrix } from '../checkpoint/checkpoint';
+import { sum } from '../../stats/distributions';
+import { productsOf, type Matrix, type ModelTensors } from '../checkpoint/architecture';
+import { DTYPE_BYTES, type Dtype } from '../checkpoint/formats';
 
 export const PANEL_ROWS = 64;
 export const roundUp = (value: number, unit: number): number => Math.ceil(value / unit) * unit;
 
-export const PRODUCTS = ['projections', 'output', 'router', 'gateUp', 'down', 'head'] as const;
-export type Product = (typeof PRODUCTS)[number];
+export type Product = keyof ReturnType<typeof productsOf> | 'head';
 
 /** One buffer's worth of a product's weights: some whole experts, or some rows of a dense matrix. */
 export interface Slab {
   product: Product;
   /** Its place among the product's slabs. Slabs of the same product and place have the same shape in every layer. */
   place: number;
-  /** Stacked, so that queries, keys and values are one product. */
+  /** They make one product. Queries, keys and values are stacked; a gate's rows alternate with the up matrix's. */
   matrices: Matrix[];
   firstExpert: number;
   experts: number;
@@ -29,24 +30,25 @@ export interface ModelSlabs {
 }
 
 /** The 32-bit words of a row: one of bias, then these. Columns are padded with zeros to whole blocks of 32. */
-export function rowWords({ columns, scales }: Matrix): { scales: number; weights: number; all: number } {
+export function rowWords({ columns, weights, scales }: Matrix): { scales: number; weights: number; all: number } {
   const words = scales
     ? { scales: Math.ceil(columns / 128), weights: columns / 8 }
-    : { scales: 0, weights: roundUp(columns, 32) / 2 };
+    : { scales: 0, weights: (roundUp(columns, 32) * DTYPE_BYTES[weights.dtype as Dtype]) / 4 };
   return { ...words, all: 1 + words.scales + words.weights };
 }
 
 function cut(product: Product, matrices: Matrix[], maxBytes: number): Slab[] {
-  const [{ experts, scales }] = matrices;
-  const rows = matrices.reduce((total, matrix) => total + matrix.rows, 0);
+  if (matrices.length === 0) return [];
+  const [{ routed, experts }] = matrices;
+  const rows = sum(matrices.map((matrix) => matrix.rows));
   const bytesOf = (count: number): number => roundUp(count, PANEL_ROWS) * rowWords(matrices[0]).all * 4;
-  const [total, unit, unitBytes] = scales ? [experts, 1, bytesOf(rows)] : [rows, PANEL_ROWS, bytesOf(1)];
+  const [total, unit, unitBytes] = routed ? [experts, 1, bytesOf(rows)] : [rows, PANEL_ROWS, bytesOf(1)];
   const slabs = Math.ceil(total / (unit * Math.max(1, Math.floor(maxBytes / unitBytes))));
   const step = roundUp(total / slabs, unit);
 
   return Array.from({ length: Math.ceil(total / step) }, (_, place) => {
     const [first, count] = [place * step, Math.min(step, total - place * step)];
-    const range = scales
+    const range = routed
       ? { firstExpert: first, experts: count, firstRow: 0, rows }
       : { firstExpert: 0, experts: 1, firstRow: first, rows: count };
     return { product, place, matrices, ...range, bytes: range.experts * bytesOf(range.rows) };
@@ -56,15 +58,18 @@ function cut(product: Product, matrices: Matrix[], maxBytes: number): Slab[] {
 // The head streams through one buffer, a slab at a time, so its slabs stay small whatever the device allows.
 const MAX_HEAD_SLAB_BYTES = 2 ** 27;
 
-export function cutModel({ layers, head }: Checkpoint, maxBytes: number): ModelSlabs {
+export function cutModel({ layers, head }: ModelTensors, maxBytes: number): ModelSlabs {
   return {
-    layers: layers.map((layer) => ({
-      projections: cut('projections', [layer.query, layer.key, layer.value], maxBytes),
-      output: cut('output', [layer.output], maxBytes),
-      router: cut('router', [layer.router], maxBytes),
-      gateUp: cut('gateUp', [layer.gateUp], maxBytes),
-      down: cut('down', [layer.down], maxBytes),
-    })),
+    layers: layers.map((layer) => {
+      const { projections, output, router, gateUp, down } = productsOf(layer);
+      return {
+        projections: cut('projections', projections, maxBytes),
+        output: cut('output', output, maxBytes),
+        router: cut('router', router, maxBytes),
+        gateUp: cut('gateUp', gateUp, maxBytes),
+        down: cut('down', down, maxBytes),
+      };
+    }),
     head: cut('head', [head], Math.min(maxBytes, MAX_HEAD_SLAB_BYTES)),
   };
 }

@@ -1,5 +1,6 @@
 // Times a few tile sizes on this device, the first time that it meets a model of this size.
-import type { Checkpoint, Matrix } from '../checkpoint/checkpoint';
+import type { Matrix } from '../checkpoint/architecture';
+import type { Checkpoint } from '../checkpoint/checkpoint';
 import matmul from '../kernels/matmul.wgsl?raw';
 import type { Gpu } from './device';
 import { DEFAULT_TILING, productConstants, rowGroups, SMALLEST_BULK_TILE, type Tiling } from './product';
@@ -22,7 +23,8 @@ const DECODING_CHOICES = [DEFAULT_TILING.decoding, 8, 4];
 const [BULK_TOKENS, DECODING_TOKENS] = [256, 50];
 const LEAST_MILLISECONDS = 30;
 // Below this a model is too quick for tiles to matter.
-const LEAST_WEIGHTS = 2 ** 22;
+const LEAST_WEIGHTS = 2 ** 21;
+const MOST_TIMED_BYTES = 64e6;
 // Timing is noisy, so a later choice must win clearly.
 const MARGIN = 0.95;
 
@@ -38,7 +40,7 @@ async function time(
   const pipeline = await gpu.compile('tuning', specialise(matmul, productConstants(config, matrix, tile, threads)));
   const [rows, tiles] = [roundUp(matrix.rows, PANEL_ROWS), Math.ceil(tokens / tile)];
   const tileList = Array.from({ length: tiles }, (_, index) => [0, 3 * tiles + index * tile, tile]).flat();
-  const work = Uint32Array.from(matrix.scales ? [...tileList, ...Array(tokens).keys()] : [tokens]);
+  const work = Uint32Array.from(matrix.routed ? [...tileList, ...Array(tokens).keys()] : [tokens]);
   const words = [5, rows * rowWords(matrix).all, tokens * roundUp(matrix.columns, 32), tokens * rows, work.length];
   const buffers = words.map((count) => gpu.allocate('tuning', 4 * count));
   gpu.write(buffers[0], Uint32Array.of(0, 1, rows / PANEL_ROWS, 0, rows));
@@ -68,10 +70,18 @@ async function fastest<Choice>(choices: Choice[], cost: (choice: Choice) => Prom
   return best.choice;
 }
 
+/** A large matrix may not fit one buffer, so only its first rows are timed. */
+const timedPart = (matrix: Matrix): Matrix => ({
+  ...matrix,
+  rows: Math.min(matrix.rows, Math.floor(MOST_TIMED_BYTES / (4 * rowWords(matrix).all))),
+});
+
 export async function chooseTiling(gpu: Gpu, checkpoint: Checkpoint, memory: Memory): Promise<Tiling> {
-  const [{ gateUp, output }] = checkpoint.layers;
+  const [layer] = checkpoint.layers;
+  const gateUp = timedPart(layer.gateUp[0]);
+  const output = timedPart(layer.output);
   if (gateUp.rows * gateUp.columns < LEAST_WEIGHTS) return DEFAULT_TILING;
-  const key = JSON.stringify(['tiling', gpu.description, gateUp.rows, gateUp.columns, matmul]);
+  const key = JSON.stringify(['tiling', gpu.description, gateUp.rows, rowWords(gateUp).all, matmul]);
   const known = await memory.get(key);
   if (known) return JSON.parse(known);
 

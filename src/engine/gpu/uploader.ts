@@ -1,3 +1,4 @@
+import { sum } from '../../stats/distributions';
 import type { Tensor } from '../checkpoint/safetensors';
 import type { Gpu } from './device';
 import { rowWords, type Slab } from './slabs';
@@ -10,6 +11,7 @@ interface Piece {
   rowBytes: number;
   rows: number;
   firstRow: number;
+  rowStep: number;
   firstWord: number;
   words: number;
 }
@@ -20,14 +22,21 @@ const MAX_BYTES_IN_FLIGHT = 480e6;
 const ROWS_PER_WORKGROUP = 16;
 const MAX_PIECE_ROWS = 65535 * ROWS_PER_WORKGROUP;
 
+/** Row r of a matrix is row `start + r · step` of its product, counted through the experts. */
+function placementOf({ product, matrices }: Slab, index: number): { start: number; step: number } {
+  if (product === 'gateUp') return { start: index, step: matrices.length };
+  return { start: sum(matrices.slice(0, index).map((matrix) => matrix.rows)), step: 1 };
+}
+
 function* piecesOf(slab: Slab, [firstExpert, experts]: [number, number], maxBytes: number): Generator<Piece> {
-  // Rows are counted through the experts or the stacked matrices, whichever the slab has.
   const origin = slab.firstExpert * slab.rows + slab.firstRow;
   const from = firstExpert * slab.rows + slab.firstRow;
-  let matrixStart = 0;
-  for (const matrix of slab.matrices) {
+  const to = from + experts * slab.rows;
+  for (const [index, matrix] of slab.matrices.entries()) {
+    const { start, step } = placementOf(slab, index);
     const height = matrix.experts * matrix.rows;
-    const [start, end] = [Math.max(from, matrixStart), Math.min(from + experts * slab.rows, matrixStart + height)];
+    const first = Math.max(0, Math.ceil((from - start) / step));
+    const end = Math.min(height, Math.ceil((to - start) / step));
     const words = rowWords(matrix);
     const parts = [
       { tensor: matrix.bias, firstWord: 0, words: 1 },
@@ -36,18 +45,18 @@ function* piecesOf(slab: Slab, [firstExpert, experts]: [number, number], maxByte
     ];
     for (const part of parts.filter(({ words }) => words > 0)) {
       const rowBytes = (part.tensor?.bytes ?? 0) / height;
-      const step = Math.min(Math.floor(maxBytes / rowBytes), MAX_PIECE_ROWS);
-      for (let row = start; row < end; row += step) {
+      const mostRows = Math.min(Math.floor(maxBytes / rowBytes), MAX_PIECE_ROWS);
+      for (let row = first; row < end; row += mostRows) {
         yield {
           ...part,
           rowBytes,
-          sourceRow: row - matrixStart,
-          firstRow: row - origin,
-          rows: Math.min(step, end - row),
+          sourceRow: row,
+          firstRow: start + row * step - origin,
+          rowStep: step,
+          rows: Math.min(mostRows, end - row),
         };
       }
     }
-    matrixStart += height;
   }
 }
 
@@ -72,7 +81,7 @@ export class Uploader {
   async upload(slab: Slab, target: GPUBuffer, ranges: [number, number][]): Promise<void> {
     const pieces = ranges.flatMap((range) => [...piecesOf(slab, range, this.staging.size)]);
     let reading = this.read(pieces, 0);
-    for (const [index, { rows, rowBytes, firstRow, firstWord, words }] of pieces.entries()) {
+    for (const [index, { rows, rowBytes, firstRow, rowStep, firstWord, words }] of pieces.entries()) {
       const bytes = await reading;
       reading = this.read(pieces, index + 1);
       // Reported when it is awaited, on the next turn.
@@ -80,7 +89,7 @@ export class Uploader {
       const wordsPerRow = rowWords(slab.matrices[0]).all;
       this.gpu.write(
         this.parameters,
-        Uint32Array.of(rows, rowBytes, firstRow, slab.rows, firstWord, words, wordsPerRow),
+        Uint32Array.of(rows, rowBytes, firstRow, rowStep, slab.rows, firstWord, words, wordsPerRow),
       );
       this.gpu.write(this.staging, bytes);
       this.gpu.dispatch(

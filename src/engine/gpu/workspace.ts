@@ -69,14 +69,14 @@ export class Workspace {
   ): Promise<void> {
     const { config, scratch, tiling } = this;
     for (const slab of slabs) {
-      const [{ scales, columns }] = slab.matrices;
-      const tile = scales ? expertTile(tiling, config, tokens) : denseTile(tiling, tokens);
-      const tiles = scales ? expertTiles(config, tokens, tile) : Math.ceil(tokens / tile);
-      const uses = scales ? (tokens * config.expertsPerToken * slab.experts) / config.experts : tokens;
+      const [{ routed, columns }] = slab.matrices;
+      const tile = routed ? expertTile(tiling, config, tokens) : denseTile(tiling, tokens);
+      const tiles = routed ? expertTiles(config, tokens, tile) : Math.ceil(tokens / tile);
+      const uses = routed ? (tokens * config.expertsPerToken * slab.experts) / config.experts : tokens;
       const weights = await this.weights.bufferOf(slab, chosen);
       this.gpu.dispatch(
         this.kernels[slab.product][tile],
-        [this.describe(slab), weights, input, output, scales ? scratch.work : scratch.queries],
+        [this.describe(slab), weights, input, output, routed ? scratch.work : scratch.queries],
         [tiles, rowGroups(slab.rows, tiling.threads)],
         2 * uses * slab.rows * columns,
       );

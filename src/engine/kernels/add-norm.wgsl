@@ -1,6 +1,7 @@
 // Adds a block's result to the residual stream, and writes the RMS norm that the next block reads.
-// After attention there is one term, for the rows that the queries name. After the experts there are TERMS weighted
-// ones. With no terms it is a plain norm. One workgroup a token. Cost: one read of each operand.
+// After attention there is one term, for the rows that the queries name. After the feed-forward block there is one,
+// or TERMS weighted ones from experts. With no terms it is a plain norm.
+// One workgroup a token. Cost: one read of each operand.
 
 @group(0) @binding(0) var<storage> queries: Queries;
 @group(0) @binding(1) var<storage> residual: array<vec4f>; // [row, HIDDEN]
@@ -15,19 +16,17 @@ const QUADS = HIDDEN / 4;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let token = group.x;
-  let row = select(queries.list[token].row, token, AFTER_EXPERTS);
+  let row = select(queries.list[token].row, token, AFTER_FEED_FORWARD);
   var squares = 0.0;
   for (var quad = thread; quad < QUADS; quad += THREADS) {
     var value = residual[row * QUADS + quad];
     for (var term = token * TERMS; term < (token + 1) * TERMS; term++) {
-      value += select(1, shares[term], AFTER_EXPERTS) * terms[term * (TERM_STRIDE / 4) + quad];
+      value += select(1, shares[term], WEIGHTED) * terms[term * (TERM_STRIDE / 4) + quad];
     }
     updated[token * QUADS + quad] = value;
     squares += dot(value, value);
   }
-  let total = reduce(squares, thread, false);
-  // An overflow must reach the logits. Its inverse square root would be a plausible zero.
-  let scale = select(total, inverseSqrt(total / f32(HIDDEN) + EPSILON), isFinite(total));
+  let scale = normScale(reduce(squares, thread, false), HIDDEN, EPSILON);
   for (var quad = thread; quad < QUADS; quad += THREADS) {
     normed[token * QUADS + quad] = updated[token * QUADS + quad] * scale * gain[quad];
   }

@@ -5,9 +5,8 @@
 // thread then reads the rest of its own branch. Keys are always taken in order of position, so no result depends
 // on the tile. Cost: 4 · HEAD_SIZE operations for each head and visible key.
 
-@group(0) @binding(5) var<storage> keys: array<vec4f>; // [slot, KV_HEADS, HEAD_QUADS]
-@group(0) @binding(6) var<storage> values: array<vec4f>;
-@group(0) @binding(7) var<storage> sinks: array<f32>; // [HEADS]
+@group(0) @binding(6) var<storage> keys: array<vec4f>; // [slot, KV_HEADS, HEAD_QUADS]
+@group(0) @binding(7) var<storage> values: array<vec4f>;
 @group(0) @binding(8) var<storage, read_write> output: array<f32>; // [query, OUTPUT_STRIDE]
 
 const GROUP = HEADS / KV_HEADS;
@@ -15,8 +14,8 @@ const GROUP = HEADS / KV_HEADS;
 var<workgroup> stagedKeys: array<vec4f, KEYS * HEAD_QUADS>;
 var<workgroup> stagedValues: array<vec4f, KEYS * HEAD_QUADS>;
 
-var<private> asked: array<vec4f, HEAD_QUADS>;
-var<private> mixed: array<vec4f, HEAD_QUADS>;
+var<private> queryHead: array<vec4f, HEAD_QUADS>;
+var<private> accumulator: array<vec4f, HEAD_QUADS>;
 var<private> peak: f32;
 var<private> mass: f32;
 
@@ -25,7 +24,7 @@ fn attend(base: u32, staged: bool) {
   for (var quad = 0u; quad < HEAD_QUADS; quad++) { // unrolled
     var key: vec4f;
     if (staged) { key = stagedKeys[base + quad]; } else { key = keys[base + quad]; }
-    products = fma(asked[quad], key, products);
+    products = fma(queryHead[quad], key, products);
   }
   let score = (products.x + products.y) + (products.z + products.w);
   if (score > peak) {
@@ -33,7 +32,7 @@ fn attend(base: u32, staged: bool) {
     peak = score;
     mass *= shrink;
     for (var quad = 0u; quad < HEAD_QUADS; quad++) { // unrolled
-      mixed[quad] *= shrink;
+      accumulator[quad] *= shrink;
     }
   }
   let weight = exp(score - peak);
@@ -41,7 +40,7 @@ fn attend(base: u32, staged: bool) {
   for (var quad = 0u; quad < HEAD_QUADS; quad++) { // unrolled
     var value: vec4f;
     if (staged) { value = stagedValues[base + quad]; } else { value = values[base + quad]; }
-    mixed[quad] = fma(vec4f(weight), value, mixed[quad]);
+    accumulator[quad] = fma(vec4f(weight), value, accumulator[quad]);
   }
 }
 
@@ -66,10 +65,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let query = queries.list[min(index, last)];
   let head = group.y * GROUP + thread % GROUP;
   let first = firstVisible(query);
+  let scale = headScale(query.row, head);
   for (var quad = 0u; quad < HEAD_QUADS; quad++) { // unrolled
-    asked[quad] = headQuad(query.row, head, quad, true) * SCORE_SCALE;
+    queryHead[quad] = rotatedQuad(query.row, head, quad, scale) * SCORE_SCALE;
   }
-  peak = sinks[head];
+  peak = headWeights[head];
   mass = 1;
 
   for (var start = sharedStart; start < lead.sharedEnd; start += KEYS) {
@@ -95,6 +95,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   }
 
   for (var at = 0u; at < HEAD_SIZE; at++) { // unrolled
-    output[index * OUTPUT_STRIDE + head * HEAD_SIZE + at] = mixed[at / 4][at % 4] / mass;
+    output[index * OUTPUT_STRIDE + head * HEAD_SIZE + at] = accumulator[at / 4][at % 4] / mass;
   }
 }

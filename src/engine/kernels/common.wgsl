@@ -3,7 +3,7 @@
 struct Query {
   row: u32, // in the batch
   position: u32,
-  path: u32, // where its slots start in the table, which holds [position, full or sliding]
+  path: u32, // where its slots start in the table, which holds [position, SLOTS_PER_TOKEN]
   sharedEnd: u32, // positions below this are also ancestors of the last query in its tile
 }
 
@@ -24,4 +24,9 @@ const LOWEST = -3.4e38;
 // By bits, because compilers may assume that floats are finite.
 fn isFinite(value: f32) -> bool {
   return (bitcast<u32>(value) & 0x7f800000) != 0x7f800000;
+}
+
+// What an RMS norm multiplies by. An overflow must reach the logits, and its inverse square root would be a plausible zero.
+fn normScale(squares: f32, length: u32, epsilon: f32) -> f32 {
+  return select(squares, inverseSqrt(squares / f32(length) + epsilon), isFinite(squares));
 }

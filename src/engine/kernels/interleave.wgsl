@@ -8,6 +8,7 @@ struct Piece {
   rows: u32,
   rowBytes: u32, // in the file; the rest of `words` is filled with zeros
   firstRow: u32, // in the slab, not counting padding
+  rowStep: u32, // 2 where two tensors' rows alternate
   rowsPerExpert: u32,
   firstWord: u32,
   words: u32,
@@ -35,8 +36,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= piece.rows) {
     return;
   }
-  let expert = (piece.firstRow + id.x) / piece.rowsPerExpert;
-  let row = (piece.firstRow + id.x) % piece.rowsPerExpert;
+  let slabRow = piece.firstRow + id.x * piece.rowStep;
+  let expert = slabRow / piece.rowsPerExpert;
+  let row = slabRow % piece.rowsPerExpert;
   let panel = expert * ((piece.rowsPerExpert + 63) / 64) + row / 64;
   let base = (panel * piece.wordsPerRow + piece.firstWord) * 64 + row % 64;
   for (var word = id.y; word < piece.words; word += 16) {

@@ -1,4 +1,4 @@
-// output[token] = weights · input[token] + bias, for one slab of a dense or an expert matrix.
+// output[token] = weights · input[token] + bias, for one slab of a dense or a ROUTED matrix, in any FORMAT.
 //
 // A workgroup takes a tile of TOKENS tokens by 4 · THREADS rows. It stages the tokens' inputs in workgroup memory,
 // DEPTH columns at a time. Each thread streams the packed words of its own four rows, decodes each once, and
@@ -15,22 +15,32 @@ struct Slab {
 
 @group(0) @binding(0) var<uniform> slab: Slab;
 @group(0) @binding(1) var<storage> weights: array<vec4u>; // [expert, panel, WORDS, 16]: see interleave.wgsl
-@group(0) @binding(2) var<storage> input: array<vec4f>; // [token, COLUMNS]
+@group(0) @binding(2) var<storage> input: array<vec4f>; // [token, INPUT_QUADS]
 @group(0) @binding(3) var<storage, read_write> output: array<vec2f>; // [token, outputStride]
 // Dense: the number of tokens. Experts: the tiles and sorted choices that route.wgsl writes.
 @group(0) @binding(4) var<storage> work: array<u32>;
 
 const QUADS = DEPTH / 4;
 const BLOCKS = COLUMNS / 32;
-const FIRST_WEIGHT = 1 + select(0u, (BLOCKS + 3) / 4, MXFP4);
+const FIRST_WEIGHT = 1 + select(0u, (BLOCKS + 3) / 4, FORMAT == MXFP4);
 
 var<workgroup> staged: array<vec4f, TOKENS * QUADS>;
 
-fn bf16Low(words: vec4u) -> vec4f {
-  return bitcast<vec4f>(words << vec4u(16));
+// The float that begins each word.
+fn firstFloat(words: vec4u, format: u32) -> vec4f {
+  if (format == F16) {
+    return vec4f(
+      unpack2x16float(words.x).x, unpack2x16float(words.y).x, unpack2x16float(words.z).x, unpack2x16float(words.w).x
+    );
+  }
+  return bitcast<vec4f>(select(words, words << vec4u(16), format == BF16));
 }
 
-fn bf16High(words: vec4u) -> vec4f {
+// The 16-bit float in the upper half of each word.
+fn secondFloat(words: vec4u) -> vec4f {
+  if (FORMAT == F16) {
+    return firstFloat(words >> vec4u(16), F16);
+  }
   return bitcast<vec4f>(words & vec4u(0xffff0000));
 }
 
@@ -42,8 +52,11 @@ fn fp4(words: vec4u, scale: vec4u) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(magnitude) | (words & vec4u(0x80000000)));
 }
 
-// Written with comparisons, as min and clamp may drop a NaN.
+// gpt-oss clamps both parts, here with comparisons, as min and clamp may drop a NaN.
 fn swiglu(gate: vec2f, linear: vec2f) -> vec2f {
+  if (!CLAMPED) {
+    return gate / (1 + exp(min(-gate, vec2f(80)))) * linear;
+  }
   let capped = select(gate, vec2f(LIMIT), gate > vec2f(LIMIT));
   let clamped = select(linear, sign(linear) * LIMIT, abs(linear) > vec2f(LIMIT));
   return capped / (1 + exp(min(-1.702 * capped, vec2f(80)))) * (clamped + 1);
@@ -54,7 +67,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   var expert = 0u;
   var first = group.x * TOKENS;
   var count = 0u;
-  if (MXFP4) {
+  if (ROUTED) {
     expert = work[3 * group.x] - slab.firstExpert;
     first = work[3 * group.x + 1];
     count = work[3 * group.x + 2];
@@ -70,7 +83,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let base = (expert * slab.panels + select(0, quad / 16, live)) * WORDS * 16 + quad % 16;
 
   var sums: array<vec4f, TOKENS>;
-  let bias = bf16Low(weights[base]);
+  let bias = firstFloat(weights[base], BIAS_FORMAT);
   for (var token = 0u; token < TOKENS; token++) { // unrolled
     sums[token] = bias;
   }
@@ -79,33 +92,37 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     workgroupBarrier();
     for (var at = thread; at < count * QUADS; at += THREADS) {
       var source = first + at / QUADS;
-      if (SWIGLU) {
-        source = work[source] / EXPERTS_PER_TOKEN;
-      } else if (MXFP4) {
-        source = work[source];
+      if (ROUTED) {
+        // Gates read a token's input, and the down matrix a choice's.
+        source = work[source] / select(1u, EXPERTS_PER_TOKEN, SWIGLU);
       }
-      staged[at] = input[source * (COLUMNS / 4) + min(start / 4 + at % QUADS, COLUMNS / 4 - 1)];
+      // Columns past the input's end meet the zeros that pad the weights.
+      staged[at] = input[source * INPUT_QUADS + min(start / 4 + at % QUADS, INPUT_QUADS - 1)];
     }
     workgroupBarrier();
 
     var scales = vec4u(0);
-    if (MXFP4) {
+    if (FORMAT == MXFP4) {
       scales = weights[base + (1 + start / 128) * 16];
     }
     for (var column = start; column < min(start + DEPTH, COLUMNS); column += 8) {
       var decoded: array<vec4f, 8>;
-      if (MXFP4) {
+      if (FORMAT == MXFP4) {
         // A scale of 2^-127 is no normal float; the weights that it scales vanish in any sum.
         let scale = max((scales >> vec4u(column / 32 % 4 * 8)) & vec4u(255), vec4u(1)) << vec4u(23);
         let codes = weights[base + (FIRST_WEIGHT + column / 8) * 16];
         for (var nibble = 0u; nibble < 8; nibble++) { // unrolled
           decoded[nibble] = fp4(codes << vec4u(28 - 4 * nibble), scale);
         }
+      } else if (FORMAT == F32) {
+        for (var word = 0u; word < 8; word++) { // unrolled
+          decoded[word] = bitcast<vec4f>(weights[base + (FIRST_WEIGHT + column + word) * 16]);
+        }
       } else {
         for (var pair = 0u; pair < 4; pair++) { // unrolled
           let words = weights[base + (FIRST_WEIGHT + column / 2 + pair) * 16];
-          decoded[2 * pair] = bf16Low(words);
-          decoded[2 * pair + 1] = bf16High(words);
+          decoded[2 * pair] = firstFloat(words, FORMAT);
+          decoded[2 * pair + 1] = secondFloat(words);
         }
       }
       let offset = (column - start) / 4;
@@ -128,14 +145,16 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   for (var token = 0u; token < TOKENS; token++) { // unrolled
     if (live && token < count) {
       var destination = first + token;
-      if (MXFP4) {
+      if (ROUTED) {
         destination = work[destination];
       }
       let row = destination * slab.outputStride / 2;
       if (SWIGLU) {
-        // Gates and linear parts alternate. Rows that only pad the last panel have no place in the output.
-        if (2 * quad < slab.outputStride) {
-          output[row + quad] = swiglu(sums[token].xz, sums[token].yw);
+        // Gates and linear parts alternate. Rows that only pad the last panel hold no weights.
+        let unit = slab.firstRow / 2 + 2 * quad;
+        if (unit < slab.outputStride) {
+          let isReal = vec2u(unit, unit + 1) < vec2u(INTERMEDIATE);
+          output[row + unit / 2] = select(vec2f(0), swiglu(sums[token].xz, sums[token].yw), isReal);
         }
       } else {
         output[row + slab.firstRow / 2 + 2 * quad] = sums[token].xy;
