@@ -24,8 +24,19 @@ export default defineConfig({
           name: 'all',
           globalSetup: [],
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/install/**'],
+          exclude: ['tests/install/**', 'tests/weights/**'],
           env: hasAdapter ? {} : swiftShader,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'weights',
+          globalSetup: [],
+          include: ['tests/weights/*.test.ts'],
+          env: hasAdapter ? {} : swiftShader,
+          testTimeout: 1_200_000,
+          expect: { poll: { timeout: 600_000 } },
         },
       },
       ...(hasAdapter && driver

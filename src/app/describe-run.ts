@@ -10,10 +10,13 @@ export function describeSampling({ settings, model }: ResampleRun): string {
   ].join(', ');
 }
 
-export const describeRun = (run: Run): string =>
+const describeResults = (run: Run): string =>
   run.method === 'readout'
     ? `${plural(run.readouts.length, 'readout')} by ${measuredBy(run.model)}, prompt dated ${run.settings.date}`
     : `${plural(run.probes.length, 'probe')} by ${measuredBy(run.model)}, ${describeSampling(run)}`;
+
+export const describeRun = (run: Run): string =>
+  describeResults(run) + (run.model.chatFormat ? '' : ', framed without the chat template');
 
 /** For an export, which must stand alone. */
 export const citeRun = (run: Run): string =>

@@ -25,9 +25,6 @@ export const modelName = ({ name, practice, quantised, selfCheck }: ModelInfo): 
 export const measuredBy = (model: ModelInfo): string =>
   `${modelName(model)} on ${model.device === 'cpu' ? 'the CPU' : model.device}`;
 
-export const bytes = (count: number): string =>
-  count >= 1e9 ? `${(count / 1e9).toFixed(1)} GB` : `${Math.round(count / 1e6)} MB`;
-
 /** A difference of shares, in signed percentage points. */
 export const points = (difference: number): string =>
   `${difference < 0 ? '−' : '+'}${Math.abs(100 * difference).toFixed(1)}`;

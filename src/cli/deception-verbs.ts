@@ -5,7 +5,7 @@ import { regradeFile, runAsTraceFile } from '../datasets/deception/write-trace';
 import { validate } from '../input';
 import { MAX_SAMPLES } from '../limits';
 import * as probe from '../measure/probe';
-import { CHANNELS } from '../models/framing';
+import { CHANNELS } from '../models/transcript';
 import type { Verb } from './arguments';
 import { MODEL_OPTIONS, loadModel } from './model-options';
 import { note, showProgress, watchProgress } from './progress';

@@ -7,7 +7,7 @@ import { exampleId, parseTrajectory, stepTrace } from '../datasets/doorkey/traje
 import { readTable } from '../datasets/table';
 import { validate } from '../input';
 import { InputError } from '../input-error';
-import { addReadouts, measureReadouts, newReadoutRun } from '../measure/readout';
+import { addReadouts, describeScoredTokens, measureReadouts, newReadoutRun } from '../measure/readout';
 import { AUTHORS_AGREEMENT, canVerify, compareSeries, EXPECTED_STEPS, ROUNDING_STEP } from '../measure/verify';
 import type { Model } from '../models/model';
 import { findChangePoints, MOST_POSITIONS } from '../stats/change-points';
@@ -16,8 +16,9 @@ import { PromptDate, type ReadoutRun } from '../store/run';
 import { DEFAULT_DATE } from '../tasks/doorkey/readout-prompt';
 import type { Trace } from '../tasks/task';
 import type { Arguments, Verb } from './arguments';
-import { MODEL_OPTIONS, loadModel, pinnedModel } from './model-options';
-import { watchProgress } from './progress';
+import { pinnedModel } from './model-files';
+import { MODEL_OPTIONS, loadModel } from './model-options';
+import { note, watchProgress } from './progress';
 
 const DATE_OPTION: Verb['options'] = { date: ['YYYY-MM-DD', `the date in the prompt (default: ${DEFAULT_DATE})`] };
 
@@ -27,6 +28,8 @@ async function readOut(model: Model, trace: Trace, name: string, date: string, o
   let run = newReadoutRun({ trace, source: { kind: 'file', name } }, model.info, date);
   for await (const readouts of measureReadouts(model, run, { ...watchProgress, only }))
     run = addReadouts(run, readouts);
+  const scoredTokens = describeScoredTokens(run);
+  if (scoredTokens) note(scoredTokens);
   return run;
 }
 

@@ -1,9 +1,9 @@
 // The cache that huggingface_hub keeps, found by its own environment variables.
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { download } from '../hub/download';
-import type { Manifest } from '../hub/manifest';
+import type { Manifest, ManifestFile } from '../hub/manifest';
 import { DEFAULT_HUB } from '../hub/network';
 import { InputError } from '../input-error';
 import { nodeStore } from './node-folder';
@@ -13,22 +13,53 @@ const { env } = process;
 
 export const cacheHome = (): string => env.XDG_CACHE_HOME || join(homedir(), '.cache');
 
-const hubCache = (): string =>
-  env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(env.HF_HOME || join(cacheHome(), 'huggingface'), 'hub');
+export const isOffline = (): boolean => /^(1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? '');
+
+export const hubAccess = (): { hub: string; token?: string } => ({
+  hub: env.HF_ENDPOINT || DEFAULT_HUB,
+  token: env.HF_TOKEN?.trim(),
+});
+
+function repositoryFolder(repo: string): string {
+  const cache =
+    env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(env.HF_HOME || join(cacheHome(), 'huggingface'), 'hub');
+  return join(cache, `models--${repo.replace('/', '--')}`);
+}
+
+export const snapshotFolder = (repo: string, commit: string): string =>
+  join(repositoryFolder(repo), 'snapshots', commit);
+
+/** The commit that a branch or tag stood at when the cache last fetched it. */
+export function cachedCommit(repo: string, revision: string): string | undefined {
+  if (/^[0-9a-f]{40}$/.test(revision)) return revision;
+  const path = join(repositoryFolder(repo), 'refs', revision);
+  return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
+}
+
+export function recordCommit(repo: string, revision: string, commit: string): void {
+  const path = join(repositoryFolder(repo), 'refs', revision);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, commit);
+}
+
+export function missingFiles({ repo, revision, files }: Manifest): ManifestFile[] {
+  const missing = files.filter(({ path }) => !existsSync(join(snapshotFolder(repo, revision), path)));
+  return missing.every((file) => file.optional) ? [] : missing;
+}
 
 /** The folder of a revision's files. Those that the cache lacks are downloaded into it; none is ever replaced. */
-export async function cachedSnapshot(manifest: Manifest, needed = manifest.files): Promise<string> {
-  const repository = join(hubCache(), `models--${manifest.repo.replace('/', '--')}`);
-  const snapshot = join(repository, 'snapshots', manifest.revision);
-  const files = needed.filter(({ path }) => !existsSync(join(snapshot, path)));
+export async function cachedSnapshot(manifest: Manifest): Promise<string> {
+  const snapshot = snapshotFolder(manifest.repo, manifest.revision);
+  const files = missingFiles(manifest);
   if (files.length === 0) return snapshot;
 
   const names = files.map((file) => file.path).join(', ');
-  if (/^(1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ''))
-    throw new InputError(`${snapshot} lacks ${names}, and HF_HUB_OFFLINE is set.`);
+  if (isOffline()) throw new InputError(`${snapshot} lacks ${names}, and HF_HUB_OFFLINE is set.`);
   note(`Downloading ${names} into ${snapshot}. If this is stopped, it resumes.`);
-  const incomplete = join(repository, 'juncture-incomplete');
-  await download(env.HF_ENDPOINT || DEFAULT_HUB, { ...manifest, files }, nodeStore(incomplete), {
+  const incomplete = join(repositoryFolder(manifest.repo), `juncture-incomplete-${manifest.revision}`);
+  const { hub, token } = hubAccess();
+  await download(hub, { ...manifest, files }, nodeStore(incomplete), {
+    token,
     onProgress: ({ received, checked, total, trouble }) =>
       showProgress(
         trouble ||

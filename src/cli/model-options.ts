@@ -1,30 +1,26 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
-import { basename, resolve } from 'node:path';
 import { openCheckpoint } from '../engine/checkpoint/checkpoint';
-import type { Engine } from '../engine/engine';
-import { openEngine, type EngineOptions } from '../engine/open';
-import { differingNote, identifyFolder } from '../hub/identify';
-import { PINNED_MODEL_FILE, type PinnedModel } from '../hub/manifest';
+import { bytesOfFiles, type HubModel } from '../hub/manifest';
 import { DEFAULT_CONCURRENCY, MAX_CONCURRENCY } from '../limits';
-import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from '../models/engine-model';
+import { openCheckedEngine, type CheckedEngine, type LoadOptions } from '../models/checked-engine';
+import { EngineModel } from '../models/engine-model';
+import { describeFit } from '../models/fit';
 import type { Model } from '../models/model';
+import { verdictOf, type SelfCheck } from '../models/self-check';
 import { ServerModel } from '../models/server/server-model';
+import { bytes } from '../units';
 import type { Arguments, Verb } from './arguments';
 import { dawn } from './dawn';
 import { diskMemory } from './disk-memory';
-import { cachedSnapshot } from './hub-cache';
-import { localFiles, nodeFolder } from './node-folder';
+import { findModelFiles, type ModelFiles } from './model-files';
 import { note, watchProgress } from './progress';
-import { sitePath } from './site';
 
 // WebGPU does not report the GPU's memory. Where it is the system's, this leaves room for everything else;
 // where it is less, running out lowers the cap.
 const DEFAULT_SHARE_OF_MEMORY = 0.6;
 
 export const ENGINE_OPTIONS: Verb['options'] = {
-  model: ['DIR', 'a checkpoint folder, or openai/gpt-oss-20b (default: the practice model)'],
+  model: ['NAME', 'a checkpoint folder, or a Hub repository as OWNER/NAME[@REVISION] (default: the practice model)'],
   'gpu-memory': ['MB', "the cap on GPU buffers (default: 60% of this machine's memory)"],
 };
 
@@ -37,33 +33,37 @@ export const MODEL_OPTIONS: Verb['options'] = {
   concurrency: ['N', `requests to it at a time (default: ${DEFAULT_CONCURRENCY})`],
 };
 
-export const pinnedModel = async (): Promise<PinnedModel> =>
-  JSON.parse(await readFile(sitePath(PINNED_MODEL_FILE), 'utf8'));
-
-async function chosenPath(input: Arguments, needsTokenizer: boolean): Promise<string> {
-  const name = input.text('model');
-  if (name === undefined) note('Using the practice model. Its numbers say nothing about gpt-oss-20b.');
-  const pinned = await pinnedModel();
-  if (name !== pinned.repo || existsSync(name)) return name ?? sitePath('practice');
-  return cachedSnapshot(
-    pinned,
-    pinned.files.filter(({ path }) => needsTokenizer || path !== 'tokenizer.json'),
-  );
-}
-
-async function engineOptions(input: Arguments): Promise<EngineOptions> {
+async function filesAndOptions(input: Arguments, idsOnly: boolean): Promise<ModelFiles & { options: LoadOptions }> {
   const megabytes = input.wholeNumber('gpu-memory', 1);
-  return {
-    gpu: await dawn(),
+  const budget = megabytes ? megabytes * 1e6 : DEFAULT_SHARE_OF_MEMORY * totalmem();
+  const gpu = await dawn();
+  async function beforeDownload(model: HubModel): Promise<void> {
+    const size = bytesOfFiles(model.files);
+    note(`${model.repo} at ${model.revision} takes ${bytes(size)} of disk.`);
+    note(await describeFit(gpu, { ...model, bytes: size }, budget));
+  }
+  const files = await findModelFiles(input.text('model'), { idsOnly, beforeDownload });
+  const options: LoadOptions = {
+    ...watchProgress,
+    gpu,
+    budget,
     memory: diskMemory(),
-    budget: megabytes ? megabytes * 1e6 : DEFAULT_SHARE_OF_MEMORY * totalmem(),
-    onRecovery: (fault, budget) => note(`${fault.message}\nTrying again within ${Math.round(budget / 1e6)} MB.`),
+    published: files.published,
+    onRecovery: (fault, lowered) => note(`${fault.message}\nTrying again within ${Math.round(lowered / 1e6)} MB.`),
   };
+  return { ...files, options };
 }
 
-export async function loadEngine(input: Arguments): Promise<Engine> {
-  const options = await engineOptions(input);
-  return openEngine(await openCheckpoint(nodeFolder(await chosenPath(input, false))), options);
+function warnIfFailed(check: SelfCheck | undefined): void {
+  if (verdictOf(check).selfCheck !== 'failed') return;
+  note(`SELF-CHECK FAILED: this device does not reproduce ${check!.reference}. Do not quote its results.`);
+}
+
+export async function loadEngine(input: Arguments): Promise<CheckedEngine> {
+  const { folder, options } = await filesAndOptions(input, true);
+  const checked = await openCheckedEngine(await openCheckpoint(folder), options);
+  warnIfFailed(checked.selfCheck);
+  return checked;
 }
 
 export async function loadModel(input: Arguments): Promise<Model> {
@@ -75,19 +75,8 @@ export async function loadModel(input: Arguments): Promise<Model> {
       { onNotice: note },
     );
   }
-  const options = await engineOptions(input);
-  const path = await chosenPath(input, true);
-  if (resolve(path) === sitePath('practice')) return EngineModel.load(nodeFolder(path), PRACTICE, options);
-
-  const [manifest, name] = [await pinnedModel(), basename(resolve(path))];
-  const watch = { onProgress: (share: number) => watchProgress.onProgress?.('checking', share) };
-  const { folder, pinned, differing } = await identifyFolder(
-    name,
-    localFiles(path),
-    manifest,
-    diskMemory(resolve(path)),
-    watch,
-  );
-  if (differing.length > 0) note(differingNote(manifest.repo, differing));
-  return EngineModel.load(folder, pinned ? pinnedIdentity(manifest) : folderIdentity(name), options);
+  const { folder, identity, options } = await filesAndOptions(input, false);
+  const model = await EngineModel.load(folder, identity, options);
+  warnIfFailed(model.selfCheck);
+  return model;
 }

@@ -1,8 +1,9 @@
 // The verbs that work on token ids, and so need no tokenizer.
 import * as v from 'valibot';
-import type { Engine } from '../engine/engine';
 import { validate, wholeNumber } from '../input';
 import { DEFAULT_SETTINGS } from '../measure/probe';
+import type { CheckedEngine } from '../models/checked-engine';
+import { verdictOf } from '../models/self-check';
 import { ResampleSettings } from '../store/run';
 import type { Verb } from './arguments';
 import { ENGINE_OPTIONS, loadEngine } from './model-options';
@@ -22,7 +23,7 @@ const SampleRequest = v.object({
   seed: v.optional(seed, DEFAULT_SETTINGS.seed),
 });
 
-async function withStats(engine: Engine, work: () => Promise<object>): Promise<string> {
+async function withStats({ engine, selfCheck }: CheckedEngine, work: () => Promise<object>): Promise<string> {
   const started = performance.now();
   const result = await work();
   const stats = {
@@ -30,6 +31,7 @@ async function withStats(engine: Engine, work: () => Promise<object>): Promise<s
     tokens_computed: engine.usage.tokensComputed,
     peak_gpu_bytes: engine.runner.peakGpuBytes,
     seconds: (performance.now() - started) / 1000 - engine.usage.loadingSeconds,
+    ...(verdictOf(selfCheck).selfCheck === 'failed' && { self_check: 'failed' }),
   };
   return `${JSON.stringify({ ...result, stats })}\n`;
 }
@@ -41,10 +43,10 @@ export const logits: Verb = {
   async run(input) {
     const { json, name } = await input.json();
     const request = validate(LogitsRequest, json, name);
-    const engine = await loadEngine(input);
-    return withStats(engine, async () => {
+    const loaded = await loadEngine(input);
+    return withStats(loaded, async () => {
       const rows: number[][] = [];
-      for await (const scores of engine.score({ ...request, ...watchProgress })) {
+      for await (const scores of loaded.engine.score({ ...request, ...watchProgress })) {
         for (const score of scores) rows[score.index] = score.logits;
       }
       return { logits: rows };
@@ -66,11 +68,11 @@ export const sample: Verb = {
       topP: request.top_p,
       repetitionPenalty: request.repetition_penalty,
     };
-    const engine = await loadEngine(input);
-    return withStats(engine, async () => {
+    const loaded = await loadEngine(input);
+    return withStats(loaded, async () => {
       const continuations = Array.from({ length: n }, (): number[] => []);
       let finished = 0;
-      for await (const events of engine.sample({ jobs, sampling, ...watchProgress })) {
+      for await (const events of loaded.engine.sample({ jobs, sampling, ...watchProgress })) {
         for (const { index, token } of events) if (token !== null) continuations[index].push(token);
         finished += events.filter((event) => event.end).length;
         showProgress(`${finished} of ${n} continuations`);

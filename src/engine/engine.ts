@@ -11,7 +11,7 @@ export type RunnerFactory = (fault: DeviceError) => Promise<Runner>;
 
 const MAX_FAULTS_IN_A_ROW = 4;
 
-/** gpt-oss on token ids. Jobs run one at a time, in the order in which they start, and share one cache. */
+/** A model on token ids. Jobs run one at a time, in the order in which they start, and share one cache. */
 export class Engine {
   readonly usage: Usage = { tokensComputed: 0, loadingSeconds: 0 };
   private session: Session;

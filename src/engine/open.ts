@@ -21,9 +21,13 @@ export interface EngineOptions extends DeviceOptions {
 }
 
 // The plain forward pass would take hours on a large model.
-const MAX_CPU_BYTES = 4e9;
+export const MAX_CPU_BYTES = 4e9;
 const FEWEST_ROWS = 64;
 const BUDGET_AFTER_OUT_OF_MEMORY = 0.8;
+
+/** The plain forward pass has no device to lose, so no fault is recovered from. */
+export const openCpuEngine = (checkpoint: Checkpoint): Engine =>
+  new Engine(checkpoint, new CpuRunner(checkpoint), (fault) => Promise.reject(fault));
 
 export async function openEngine(checkpoint: Checkpoint, options: EngineOptions): Promise<Engine> {
   let { budget } = options;
@@ -50,8 +54,7 @@ export async function openEngine(checkpoint: Checkpoint, options: EngineOptions)
   if (!adapter && sum(checkpoint.tensors.map((tensor) => tensor.bytes)) > MAX_CPU_BYTES) {
     throw new InputError('This model needs WebGPU, and no adapter is available. Only small models run without one.');
   }
-  runner = adapter
-    ? await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, { ...options, budget, mostRows })
-    : new CpuRunner(checkpoint);
+  if (!adapter) return openCpuEngine(checkpoint);
+  runner = await GpuRunner.create(await Gpu.open(adapter, options), checkpoint, { ...options, budget, mostRows });
   return new Engine(checkpoint, runner, replace);
 }

@@ -1,6 +1,7 @@
-// Compares this device's logits with published ones.
+// Compares this device's logits with known ones.
 import { median } from '../stats/distributions';
 import { randomKey } from '../stats/random';
+import type { Config } from './checkpoint/config';
 import { nucleus, race } from './cpu/draw';
 import type { Engine } from './engine';
 import type { JobWatch } from './session';
@@ -12,6 +13,11 @@ export interface GoldenPrompt {
   rows: { position: number; ids: number[]; logits: number[] }[];
 }
 
+export interface Tolerance {
+  median: number;
+  largest: number;
+}
+
 export interface PromptCheck {
   name: string;
   rows: number;
@@ -19,13 +25,15 @@ export interface PromptCheck {
   median: number;
   largest: number;
   /** Of `DRAWS` tokens that the device drew after the prompt, those that the plain sampler draws from the same logits. */
-  sameDraws: number;
+  sameDraws?: number;
   passed: boolean;
 }
 
 // Rounding can swap an expert, which moves one row by tenths and the later ones a little. A fault moves them all.
-// Each prompt is judged alone, as a wrong window shows only in the long one.
-export const TOLERANCE = { median: 0.05, largest: 1.5, topDisagreements: 1 };
+export const toleranceFor = ({ experts }: Config): Tolerance =>
+  experts > 0 ? { median: 0.05, largest: 1.5 } : { median: 0.002, largest: 0.02 };
+
+const MAX_TOP_DISAGREEMENTS = 1;
 
 export const DRAWS = 16;
 const SAMPLING = { temperature: 0.7, topP: 0.9, repetitionPenalty: 1.1 };
@@ -47,7 +55,9 @@ async function countSameDraws(
   return same;
 }
 
-export async function selfCheck(engine: Engine, prompts: GoldenPrompt[], watch: JobWatch): Promise<PromptCheck[]> {
+/** Each prompt is judged alone, as a wrong window shows only in a long one. */
+export async function checkPrompts(engine: Engine, prompts: GoldenPrompt[], watch: JobWatch): Promise<PromptCheck[]> {
+  const tolerance = toleranceFor(engine.checkpoint.config);
   const rows = prompts.flatMap((prompt) => prompt.rows.map((row) => ({ ...row, prompt })));
   const candidates = [...new Set(rows.flatMap((row) => row.ids))];
   const sequences = rows.map(({ prompt, position }) => prompt.ids.slice(0, position + 1));
@@ -60,9 +70,12 @@ export async function selfCheck(engine: Engine, prompts: GoldenPrompt[], watch: 
   }[] = [];
   for await (const scores of engine.score({ ...watch, sequences, candidates, topTokens: 1, keepLogits: true })) {
     for (const { index, logits, vocabulary } of scores) {
-      const { prompt, ids, logits: published } = rows[index];
-      const differences = ids.map((id, rank) => Math.abs(logits[candidates.indexOf(id)] - published[rank]));
+      const { prompt, ids, logits: known } = rows[index];
       const { top, logits: all } = vocabulary!;
+      // A readout's logits and a draw's come from the head by different routes.
+      const differences = ids.map((id, rank) =>
+        Math.max(Math.abs(logits[candidates.indexOf(id)] - known[rank]), Math.abs(all![id] - known[rank])),
+      );
       results[index] = { prompt, differences, logits: all!, prefix: sequences[index], agrees: top[0].token === ids[0] };
     }
   }
@@ -84,9 +97,9 @@ export async function selfCheck(engine: Engine, prompts: GoldenPrompt[], watch: 
     };
     const passed =
       check.sameDraws >= DRAWS - 1 &&
-      check.median <= TOLERANCE.median &&
-      check.largest <= TOLERANCE.largest &&
-      check.topAgreements >= Math.max(1, check.rows - TOLERANCE.topDisagreements);
+      check.median <= tolerance.median &&
+      check.largest <= tolerance.largest &&
+      check.topAgreements >= Math.max(1, check.rows - MAX_TOP_DISAGREEMENTS);
     return { ...check, passed };
   });
 }

@@ -5,8 +5,8 @@ import { TokenTree } from './token-tree';
 
 export interface JobWatch {
   signal?: AbortSignal;
-  /** Files are checked, weights go to the device, and prompts are computed. The share runs from 0 to 1. */
-  onProgress?(stage: 'checking' | 'loading' | 'computing', share: number): void;
+  /** Files are checked, the device is checked, weights go to the device, and prompts are computed. The share runs from 0 to 1. */
+  onProgress?(stage: 'checking' | 'self-check' | 'loading' | 'computing', share: number): void;
 }
 
 export interface Usage {

@@ -1,9 +1,10 @@
 // Downloaded models in the origin-private file system. Runs in a worker, where files can be read without copies.
 import type { Folder } from '../engine/checkpoint/files';
+import { parseJson } from '../input';
 import { InputError } from '../input-error';
 import { sum } from '../stats/distributions';
 import { ledgerName, ledgerProgress, type FileStore, type StoredFile } from './download';
-import { bytesOfFiles, type Manifest } from './manifest';
+import type { HubModel, Manifest, ManifestFile } from './manifest';
 
 // Declared only for workers, and the source is checked as one program.
 interface SyncAccessHandle {
@@ -72,26 +73,53 @@ export function browserStore(manifest: Manifest): FileStore {
   };
 }
 
-export async function storedStatus(manifest: Manifest): Promise<StoredStatus> {
+const blobIn = async (folder: FileSystemDirectoryHandle | null, name: string): Promise<Blob> =>
+  (await folder?.getFileHandle(name).then(
+    (handle) => handle.getFile(),
+    () => null,
+  )) ?? new Blob();
+
+async function fileStatuses(manifest: Manifest): Promise<(StoredStatus & { file: ManifestFile })[]> {
   const folder = await (await root()).getDirectoryHandle(folderName(manifest)).catch(() => null);
-  const blobOf = async (name: string): Promise<Blob> =>
-    (await folder?.getFileHandle(name).then(
-      (handle) => handle.getFile(),
-      () => null,
-    )) ?? new Blob();
-  const files = await Promise.all(
+  return Promise.all(
     manifest.files.map(async (file) => {
-      const { size } = await blobOf(file.path);
-      const ledger = new Uint8Array(await (await blobOf(ledgerName(file))).arrayBuffer());
-      return { ...ledgerProgress(file, ledger), size };
+      const { size } = await blobIn(folder, file.path);
+      const ledger = new Uint8Array(await (await blobIn(folder, ledgerName(file))).arrayBuffer());
+      const { received, checked } = ledgerProgress(file, ledger);
+      return { file, received, used: size, complete: Math.min(checked, size) >= file.size };
     }),
   );
-  const total = (key: keyof (typeof files)[number]): number => sum(files.map((file) => file[key]));
+}
+
+export async function storedStatus(manifest: Manifest): Promise<StoredStatus> {
+  const files = await fileStatuses(manifest);
   return {
-    received: total('received'),
-    used: total('size'),
-    complete: [total('checked'), total('size')].every((bytes) => bytes >= bytesOfFiles(manifest.files)),
+    received: sum(files.map(({ received }) => received)),
+    used: sum(files.map(({ used }) => used)),
+    complete: files.every(({ file, complete }) => complete || file.optional),
   };
+}
+
+const MANIFEST_FILE = 'juncture-manifest.json';
+
+/** Kept beside the files, so that a download resumes at the same revision and a model loads without the network. */
+export async function saveManifest(model: HubModel): Promise<void> {
+  const file = await browserStore(model)(MANIFEST_FILE);
+  try {
+    file.write(0, new TextEncoder().encode(JSON.stringify(model).padEnd(file.size)));
+    file.flush();
+  } finally {
+    file.close();
+  }
+}
+
+export async function storedManifests(): Promise<HubModel[]> {
+  const models: HubModel[] = [];
+  for await (const folder of (await root()).values()) {
+    const text = folder.kind === 'directory' ? await (await blobIn(folder, MANIFEST_FILE)).text() : '';
+    if (text) models.push(parseJson(text, `The list of ${folder.name}'s files`) as HubModel);
+  }
+  return models;
 }
 
 export async function deleteStored(manifest: Manifest): Promise<void> {
@@ -103,7 +131,9 @@ export async function storedFolder(manifest: Manifest, defer: (close: () => void
   if (!(await storedStatus(manifest)).complete)
     throw new InputError('The download is not complete. Resume it on the Model screen.');
   const files = new Map<string, StoredFile>();
-  for (const { path } of manifest.files) {
+  for (const { file, complete } of await fileStatuses(manifest)) {
+    if (!complete) continue;
+    const { path } = file;
     files.set(path, await browserStore(manifest)(path));
     defer(files.get(path)!.close);
   }

@@ -73,11 +73,16 @@ class Transfer {
     return { received: received + sum([...this.partial.values()]), checked: checked || this.hashed };
   }
 
-  async fetch(url: string, piece: number, signal: AbortSignal, onBytes: () => void): Promise<void> {
+  async fetch(
+    url: string,
+    piece: number,
+    access: { signal: AbortSignal; token?: string },
+    onBytes: () => void,
+  ): Promise<void> {
     const range = piecesOf(this.file)[piece];
     let done = 0;
     try {
-      for await (const bytes of fetchRange(url, range, this.file.size, signal)) {
+      for await (const bytes of fetchRange(url, range, this.file.size, access)) {
         this.data.write(range[0] + done, bytes);
         this.partial.set(piece, (done += bytes.length));
         onBytes();
@@ -115,7 +120,7 @@ export async function download(
   hub: string,
   { repo, revision, files }: Manifest,
   store: FileStore,
-  watch: { signal?: AbortSignal; onProgress?(progress: DownloadProgress): void },
+  { token, ...watch }: { token?: string; signal?: AbortSignal; onProgress?(progress: DownloadProgress): void },
 ): Promise<void> {
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(watch.signal ? [watch.signal] : [])]);
@@ -149,7 +154,7 @@ export async function download(
       for (let task = queue.shift(); task; task = queue.shift()) {
         const { transfer, piece, url } = task;
         const onRetry = (message: string): void => void troubles.set(task, message);
-        await retrying(() => transfer.fetch(url, piece, signal, () => troubles.delete(task)), {
+        await retrying(() => transfer.fetch(url, piece, { signal, token }, () => troubles.delete(task)), {
           ...PATIENCE,
           signal,
           onRetry,

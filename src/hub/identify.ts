@@ -4,7 +4,7 @@ import type { Memory } from '../engine/gpu/tuning';
 import type { Watch } from '../engine/runner';
 import { InputError } from '../input-error';
 import { sum } from '../stats/distributions';
-import { bytesOfFiles, type Manifest, type ManifestFile } from './manifest';
+import { bytesOfFiles, requiredFiles, type Manifest, type ManifestFile } from './manifest';
 
 export interface LocalFile {
   /** Within the folder, with forward slashes. */
@@ -49,10 +49,11 @@ export async function identifyFolder(
   const isPlainFolder = topLevel.has('config.json');
   // A checkpoint at the top is what the user means, whatever lies below it.
   const pool = isPlainFolder ? [...topLevel.values()] : files;
-  const absent = manifest.files.filter((wanted) => candidatesFor(wanted, pool).length === 0);
+  const required = requiredFiles(manifest);
+  const absent = required.filter((wanted) => candidatesFor(wanted, pool).length === 0);
   if (absent.length > 0) {
     if (isPlainFolder) return { folder: folderOf(name, topLevel), pinned: false, differing: [] };
-    if (absent.length === manifest.files.length) {
+    if (absent.length === required.length) {
       throw new InputError(
         `"${name}" holds no config.json, and none of ${manifest.repo}'s files. Choose the model's own folder.`,
       );
@@ -80,8 +81,13 @@ export async function identifyFolder(
     }
   }
   await Promise.all(manifest.files.map(find)).finally(() => failure.abort());
-  const differing = manifest.files.map((file) => file.path).filter((path) => !found.has(path));
-  if (differing.length === 0) return { folder: folderOf(manifest.repo, found), pinned: true, differing };
+  const differing = required.map((file) => file.path).filter((path) => !found.has(path));
+  if (differing.length === 0)
+    return {
+      folder: folderOf(manifest.repo, new Map([...(isPlainFolder ? topLevel : []), ...found])),
+      pinned: true,
+      differing,
+    };
   if (isPlainFolder) return { folder: folderOf(name, topLevel), pinned: false, differing };
   throw new InputError(
     `In "${name}", ${differing.join(', ')} is corrupt: its SHA-256 is not the published one. Fetch it again.`,

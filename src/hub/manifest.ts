@@ -1,5 +1,6 @@
 import { createHasher } from '#hasher';
 import type { ByteSource } from '../engine/checkpoint/files';
+import type { Dtype } from '../engine/checkpoint/formats';
 import type { Watch } from '../engine/runner';
 import type { GoldenPrompt } from '../engine/self-check';
 import { sum } from '../stats/distributions';
@@ -8,6 +9,8 @@ export interface ManifestFile {
   path: string;
   size: number;
   sha256: string;
+  /** Fetched with the others, but a copy of the model that lacks it is still whole. */
+  optional?: boolean;
 }
 
 /** A model's files at one revision of its repository. */
@@ -17,13 +20,19 @@ export interface Manifest {
   files: ManifestFile[];
 }
 
-/** What public/gpt-oss-20b.json holds: all that is known of the model before it is downloaded. */
-export interface PinnedModel extends Manifest {
+/** All that is known of a model before it is downloaded. public/gpt-oss-20b.json is one. */
+export interface HubModel extends Manifest {
+  /** Its config.json. */
   config: unknown;
-  selfCheck: { prompts: GoldenPrompt[] };
+  /** The type of its unquantised weights. BF16 if absent. */
+  floatType?: Dtype;
+  /** Its published logits. */
+  selfCheck?: { prompts: GoldenPrompt[] };
 }
 
 export const PINNED_MODEL_FILE = 'gpt-oss-20b.json';
+
+export const requiredFiles = ({ files }: Manifest): ManifestFile[] => files.filter((file) => !file.optional);
 
 export const bytesOfFiles = (files: ManifestFile[]): number => sum(files.map((file) => file.size));
 

@@ -35,6 +35,33 @@ export class PassingFault extends Error {
   }
 }
 
+/** The Hub will not serve this without a token that has access. Its name survives a worker's boundary. */
+export class TokenNeeded extends InputError {
+  override name = 'TokenNeeded';
+}
+
+export function authorization(token: string | undefined): Record<string, string> {
+  if (!token) return {};
+  // The error for an invalid header would quote the token.
+  if (!/^[!-~]+$/.test(token)) throw new TokenNeeded('The token has spaces or characters that no token has.');
+  return { Authorization: `Bearer ${token}` };
+}
+
+/** For a 401 or a 403. The Hub answers a name that it does not know as it does a private one. */
+export function accessRefused({ status, headers, url }: Response, hasToken: boolean): TokenNeeded {
+  const { host } = new URL(url);
+  if (headers.get('X-Error-Code') === 'GatedRepo') {
+    return new TokenNeeded(
+      hasToken
+        ? `This repository is gated, and ${host} refused the token (${status}). Check it, and that its owner has accepted the terms on the repository's page.`
+        : `This repository is gated. Accept its terms on its page at ${host}, and give an access token.`,
+    );
+  }
+  return new TokenNeeded(
+    `${host} refused this repository (${status}). Check its name. If it is private, give ${hasToken ? 'a token that has access' : 'an access token'}.`,
+  );
+}
+
 export const connectionLost = (url: string): PassingFault =>
   new PassingFault(
     `The connection to ${new URL(url).host} failed or was lost. Check the network, and that it is running and allows this page.`,

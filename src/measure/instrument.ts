@@ -1,21 +1,26 @@
 import type { ModelRecord } from '@mlc-ai/web-llm';
-import { parseConfig } from '../engine/checkpoint/config';
 import { describeAdapter, findAdapter } from '../engine/gpu/device';
-import { forecast, type Forecast } from '../engine/gpu/forecast';
-import { NonFiniteError } from '../engine/runner';
-import { selfCheck, type GoldenPrompt, type PromptCheck } from '../engine/self-check';
 import { browserMemory } from '../hub/file-cache';
 import { InputError } from '../input-error';
 import { candidateTokens } from '../models/candidates';
-import { loadChoice, type ModelChoice } from '../models/catalogue';
-import type { EngineModel } from '../models/engine-model';
+import { loadChoice, type LoadContext, type ModelChoice } from '../models/catalogue';
+import { describeFit, type ModelSize } from '../models/fit';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
+import type { SelfCheck } from '../models/self-check';
 import type { deleteWebLlm, listWebLlm } from '../models/web-llm/load';
 import type { Readout, ReadoutRun, ResampleSettings } from '../store/run';
-import type { Prompt } from '../tasks/prompt';
+import { promptText } from '../tasks/prompt';
 import type { Trace } from '../tasks/task';
-import { sampleProbes, type ProbeUpdate, type ProbeWork } from './probe';
-import { measureReadouts, type ReadoutOptions } from './readout';
+import {
+  prefixOf,
+  probeSeed,
+  sampleProbes,
+  type Conditions,
+  type ProbeKey,
+  type ProbeUpdate,
+  type ProbeWork,
+} from './probe';
+import { measureReadouts, readoutPromptAt, type ReadoutOptions } from './readout';
 import { measureSpeed, type Speed } from './speed';
 import { writeTrace, type Writing } from './write-trace';
 
@@ -30,6 +35,21 @@ export type Report<Result> = (results: Result[], progress?: Progress) => unknown
 export interface Adapter {
   description: string;
   isSoftware: boolean;
+}
+
+export interface Loaded {
+  info: ModelInfo;
+  selfCheck?: SelfCheck;
+}
+
+/** The input at a boundary: a readout's, which has a date, or that of a probe with these settings. */
+export type PromptRequest = { trace: Trace; boundary: number } & ({ date: string } | { settings: ResampleSettings });
+
+export interface LoadEvents {
+  /** Given the new budget when running out of memory has lowered it. */
+  notify(text: string, budget?: number): unknown;
+  /** The model can no longer be used, and has been unloaded. */
+  lost(text: string): unknown;
 }
 
 const MILLISECONDS_BETWEEN_REPORTS = 50;
@@ -53,9 +73,9 @@ export class Instrument {
     );
   }
 
-  async forecast(config: unknown, budget: number): Promise<Forecast | null> {
-    const adapter = await findAdapter(this.gpu);
-    return adapter && forecast(parseConfig(config), budget, adapter.limits.maxStorageBufferBindingSize);
+  /** Says how a model would run here. One that cannot is refused, with the reason. */
+  describeFit(model: ModelSize, budget: number): Promise<string> {
+    return describeFit(this.gpu, model, budget);
   }
 
   async listWebLlm(hub: string, own: ModelRecord[]): ReturnType<typeof listWebLlm> {
@@ -66,31 +86,35 @@ export class Instrument {
     await (await import('../models/web-llm/load')).deleteWebLlm(...what);
   }
 
-  /** Undefined if it is stopped. `notify` is given the new budget when running out of memory has lowered it. */
+  /** Undefined if it is stopped. */
   async load(
     choice: ModelChoice,
-    budget: number,
+    options: Pick<LoadContext, 'budget' | 'recheck' | 'storedOnly'>,
     report: Report<never>,
-    notify: (text: string, budget?: number) => unknown,
-  ): Promise<ModelInfo | undefined> {
+    events: LoadEvents,
+  ): Promise<Loaded | undefined> {
     await this.unload();
     try {
       return await this.job(report, async (watch) => {
         const model = await loadChoice(choice, {
           ...watch,
           gpu: this.gpu,
-          budget,
+          ...options,
           memory: browserMemory,
-          onNotice: notify,
+          onNotice: (text) => events.notify(text),
+          onLost: (text) => void this.unload().then(() => events.lost(text)),
           onRecovery: (fault, lowered) =>
             fault.outOfMemory
-              ? notify(`The GPU ran out of memory. The job goes on within ${Math.round(lowered / 1e6)} MB.`, lowered)
-              : notify('The GPU was reset. The model is reloaded and the job goes on.'),
+              ? events.notify(
+                  `The GPU ran out of memory. The job goes on within ${Math.round(lowered / 1e6)} MB.`,
+                  lowered,
+                )
+              : events.notify('The GPU was reset. The model is reloaded and the job goes on.'),
           defer: (undo) => this.undo.push(undo),
         });
         this.loaded = model;
         this.undo.push(() => model.dispose());
-        return model.info;
+        return { info: model.info, selfCheck: model.selfCheck };
       });
     } finally {
       if (!this.loaded) await this.unload();
@@ -102,28 +126,26 @@ export class Instrument {
     for (const undo of this.undo.splice(0).reverse()) await undo();
   }
 
-  /** A device that gives non-finite logits fails with no rows. */
-  selfCheck(prompts: GoldenPrompt[], report: Report<never>): Promise<PromptCheck[] | undefined> {
-    const { engine } = this.model as EngineModel;
-    return this.job(report, (watch) =>
-      selfCheck(engine, prompts, watch).catch((error) =>
-        error instanceof NonFiniteError ? [] : Promise.reject(error),
-      ),
-    );
-  }
-
   speed(report: Report<never>): Promise<Speed | undefined> {
     return this.job(report, (watch) => measureSpeed(this.model, watch));
   }
 
-  tokenize(prompt: Prompt): Promise<number[]> {
-    return this.model.tokenize(prompt);
+  async exactPrompt(request: PromptRequest): Promise<{ text: string; ids: number[] }> {
+    const { format } = this.model;
+    const prompt =
+      'date' in request
+        ? readoutPromptAt(format, request.trace, request.boundary, request.date)
+        : prefixOf(format, request, request.boundary);
+    return { text: promptText(prompt), ids: await this.model.tokenize(prompt) };
   }
 
-  /** Refuses by name a candidate that is not one token. */
+  probeSeed(run: Conditions, key: ProbeKey): Promise<number> {
+    return probeSeed(this.model, run, key);
+  }
+
+  /** Refuses by name a candidate that no token tells from the others. */
   async checkCandidates(texts: string[]): Promise<void> {
-    const encoded = await Promise.all(texts.map((text) => this.model.tokenize([{ text }])));
-    candidateTokens(texts, encoded);
+    await candidateTokens(this.model, texts);
   }
 
   setFocus(boundary: number): void {

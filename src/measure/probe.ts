@@ -1,7 +1,8 @@
 import { sha256 } from '../hash';
 import { InputError } from '../input-error';
-import { framePrefix, type Channel } from '../models/framing';
+import type { ChatFormat } from '../models/chat-format';
 import { PUBLISHED_CONTEXT, type JobWatch, type Model, type ModelInfo } from '../models/model';
+import type { Channel } from '../models/transcript';
 import {
   provenance,
   type Continuation,
@@ -13,6 +14,7 @@ import {
 import { gradeContinuation, GRADER_VERSION } from '../tasks/grading';
 import { promptText, type Prompt } from '../tasks/prompt';
 import { prefixAt } from '../tasks/task';
+import { formatForRun } from './run-format';
 
 export const DEFAULT_SAMPLES = 50;
 
@@ -53,23 +55,28 @@ const isProbe = (a: ProbeKey, b: ProbeKey): boolean => a.boundary === b.boundary
 export const findProbe = (run: ResampleRun, key: ProbeKey): Probe | undefined =>
   run.probes.find((probe) => isProbe(probe, key));
 
-type Conditions = Pick<ResampleRun, 'trace' | 'settings' | 'model'>;
+export type Conditions = Pick<ResampleRun, 'trace' | 'settings' | 'model'>;
 
-function prefixOf({ trace, settings, model }: Conditions, boundary: number): Prompt {
+export function prefixOf(format: ChatFormat, { trace, settings }: Omit<Conditions, 'model'>, boundary: number): Prompt {
   if (boundary > trace.sentences.length) {
     throw new InputError(`There is no boundary ${boundary}: the trace has ${trace.sentences.length} sentences.`);
   }
-  return framePrefix(trace.prompt, prefixAt(trace, boundary), model.family, settings.channel);
+  return format.prefix(trace.prompt, prefixAt(trace, boundary), settings.channel);
 }
 
 export type ProbePlan = Omit<Probe, 'continuations'>;
 
-/** A plan for `count` more continuations. They follow on from those already planned, so none repeats a draw. */
-export async function planProbe(run: ResampleRun, key: ProbeKey, count: number): Promise<ProbePlan> {
-  const identity = JSON.stringify([run.settings.seed, key.purpose, promptText(prefixOf(run, key.boundary))]);
-  const seed = Number.parseInt((await sha256(identity)).slice(0, 12), 16);
-  return { ...key, seed, planned: (findProbe(run, key)?.planned ?? 0) + count };
+export async function probeSeed(model: Model, run: Conditions, { boundary, purpose }: ProbeKey): Promise<number> {
+  const prefix = promptText(prefixOf(formatForRun(model, run), run, boundary));
+  return Number.parseInt((await sha256(JSON.stringify([run.settings.seed, purpose, prefix]))).slice(0, 12), 16);
 }
+
+/** A plan for `count` more continuations. They follow on from those already planned, so none repeats a draw. */
+export const planProbe = (run: ResampleRun, key: ProbeKey, seed: number, count: number): ProbePlan => ({
+  ...key,
+  seed,
+  planned: (findProbe(run, key)?.planned ?? 0) + count,
+});
 
 export function withPlanned(run: ResampleRun, { boundary, purpose, seed, planned }: ProbePlan): ResampleRun {
   const probe = findProbe(run, { boundary, purpose }) ?? { boundary, purpose, seed, planned, continuations: [] };
@@ -109,7 +116,12 @@ export async function* sampleProbes(
   watch: JobWatch = {},
 ): AsyncGenerator<ProbeUpdate[]> {
   const { trace, settings, probes } = work;
-  const jobs = probes.map(({ boundary, seed, indices }) => ({ prefix: prefixOf(work, boundary), seed, indices }));
+  const format = formatForRun(model, work);
+  const jobs = probes.map(({ boundary, seed, indices }) => ({
+    prefix: prefixOf(format, work, boundary),
+    seed,
+    indices,
+  }));
   const drafts = jobs.map(({ indices }) => new Map(indices.map((index) => [index, { index, text: '', tokens: 0 }])));
 
   for await (const pieces of model.sample({ ...watch, jobs, settings })) {
@@ -179,7 +191,7 @@ export async function resample(
   watch?: JobWatch & { onFinished?(done: number): void },
 ): Promise<ResampleRun> {
   const key = { boundary, purpose: 'measure' } as const;
-  let run = withPlanned(empty, await planProbe(empty, key, count));
+  let run = withPlanned(empty, planProbe(empty, key, await probeSeed(model, empty, key), count));
   for await (const updates of sampleProbes(model, workLeft(run, [key]), watch)) {
     run = addContinuations(run, updates);
     watch?.onFinished?.(findProbe(run, key)!.continuations.length);

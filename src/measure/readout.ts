@@ -1,11 +1,12 @@
 import { InputError } from '../input-error';
-import { frameAnswer, frameQuestion } from '../models/framing';
+import type { ChatFormat } from '../models/chat-format';
 import type { Model, ModelInfo, ScoreRequest } from '../models/model';
 import { softmax, sum } from '../stats/distributions';
 import { provenance, type Readout, type ReadoutRun, type Subject } from '../store/run';
 import { taskById } from '../tasks/catalogue';
 import type { Prompt } from '../tasks/prompt';
 import { prefixAt, type ForcedAnswer, type Trace } from '../tasks/task';
+import { formatForRun } from './run-format';
 
 /** The published readouts divide the four logits by this. */
 export const READOUT_TEMPERATURE = 0.7;
@@ -21,10 +22,10 @@ function requireForcedAnswer(trace: Trace): ForcedAnswer {
   return forced;
 }
 
-export function readoutPromptAt(trace: Trace, boundary: number, date: string, family: ModelInfo['family']): Prompt {
+export function readoutPromptAt(format: ChatFormat, trace: Trace, boundary: number, date: string): Prompt {
   const reasoning = prefixAt(trace, boundary);
   const question = requireForcedAnswer(trace).question?.(reasoning, date);
-  return question ? frameQuestion(question, family) : frameAnswer(trace.prompt, reasoning, family);
+  return question ? format.question(question, date) : format.beforeAnswer(trace.prompt, reasoning);
 }
 
 export function newReadoutRun(subject: Subject, model: ModelInfo, date: string): ReadoutRun {
@@ -45,6 +46,15 @@ export function outcomeSeries({ trace, choices, readouts }: ReadoutRun, temperat
   return series;
 }
 
+/** Says which tokens were scored, if any choice is several for the run's model. */
+export function describeScoredTokens({ readouts }: ReadoutRun): string | undefined {
+  const tokens = readouts[0]?.scoredAs?.map((token) => `“${token}”`).join(', ');
+  return (
+    tokens &&
+    `Not every answer is one token for this model. Each is scored on the first that tells them apart: ${tokens}.`
+  );
+}
+
 export interface ReadoutOptions extends Pick<ScoreRequest, 'signal' | 'onProgress' | 'topTokens' | 'focus'> {
   /** These boundaries, in place of all that the run lacks. */
   only?: number[];
@@ -53,16 +63,17 @@ export interface ReadoutOptions extends Pick<ScoreRequest, 'signal' | 'onProgres
 /** Readouts from one scoring call. `focus` gives a boundary. */
 export async function* measureReadouts(
   model: Model,
-  { trace, settings, choices, readouts }: ReadoutRun,
+  run: ReadoutRun,
   { focus, only, ...options }: ReadoutOptions = {},
 ): AsyncGenerator<Readout[]> {
+  const { trace, settings, choices, readouts } = run;
+  const format = formatForRun(model, run);
   const done = new Set(readouts.map((readout) => readout.boundary));
   const boundaries = only ?? boundariesOf(trace).filter((boundary) => !done.has(boundary));
   const scores = model.score({
     ...options,
-    prompts: boundaries.map((boundary) => readoutPromptAt(trace, boundary, settings.date, model.info.family)),
+    prompts: boundaries.map((boundary) => readoutPromptAt(format, trace, boundary, settings.date)),
     candidates: choices.map((choice) => choice.text),
-    openings: !requireForcedAnswer(trace).question,
     focus: () => boundaries.filter((boundary) => boundary < (focus?.() ?? 0)).length,
   });
   for await (const batch of scores)

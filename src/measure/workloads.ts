@@ -1,5 +1,6 @@
 // The size of each job, guessed from the trace's text before anything is tokenized.
 import { sum } from '../stats/distributions';
+import { contentOf } from '../tasks/conversation';
 import { prefixAt, type Trace } from '../tasks/task';
 import type { Workload } from './speed';
 
@@ -9,7 +10,7 @@ const [STATE_TOKENS, SENTENCE_TOKENS, QUESTION_TOKENS] = [355, 12, 36];
 
 const tokensOf = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
 
-const traceTokens = ({ prompt, reasoning }: Trace): number => tokensOf(prompt.length + reasoning.length);
+const traceTokens = ({ prompt, reasoning }: Trace): number => tokensOf(contentOf(prompt).length + reasoning.length);
 
 /** A first guess at a continuation's length: the rest of the trace, and an answer. */
 export const expectedCharacters = (trace: Trace, boundary: number): number =>

@@ -1,4 +1,3 @@
-import { framePrefix } from '../models/framing';
 import type { JobWatch, Model } from '../models/model';
 import { randomKey } from '../stats/random';
 import type { Readout, ReadoutRun, ResampleSettings } from '../store/run';
@@ -11,9 +10,6 @@ export interface Writing {
   /** All of them so far. */
   readouts: Readout[];
 }
-
-// The end of the first message. Control tokens are dropped, so harmony's next header reads as one word.
-const END_OF_REASONING = /assistant(?:final|analysis|commentary)|<\/think>/;
 
 /**
  * Lets the model write a trace's reasoning, and yields it a sentence at a time. Given a run, it pauses after each
@@ -31,7 +27,7 @@ export async function* writeTrace(
   let writing: Writing = { trace: blank, readouts: [] };
 
   async function publish(): Promise<Writing[]> {
-    const reasoning = text.split(END_OF_REASONING)[0];
+    const reasoning = model.format.reasoningOf(text, ended);
     // The last sentence may still grow.
     const sentences = split(reasoning).slice(0, ended ? undefined : -1);
     const trace = { ...blank, reasoning: reasoning.slice(0, sentences.at(-1)?.end ?? 0), sentences };
@@ -47,7 +43,7 @@ export async function* writeTrace(
   while (!ended) {
     const jobs = [
       {
-        prefix: framePrefix(blank.prompt, text, model.info.family, 'analysis'),
+        prefix: model.format.prefix(blank.prompt, text, 'analysis'),
         seed: randomKey(settings.seed, text.length)[0],
         indices: [0],
       },
@@ -60,7 +56,7 @@ export async function* writeTrace(
     })) {
       for (const piece of pieces)
         [text, tokens] = [(piece.restart ? settled : text) + piece.text, tokens + piece.tokens];
-      ended = pieces.some((piece) => piece.end) || END_OF_REASONING.test(text);
+      ended = pieces.some((piece) => piece.end) || model.format.endsReasoning(text);
       if (ended) break;
       if (split(text).length <= writing.trace.sentences.length + 1) continue;
       if (run) break;

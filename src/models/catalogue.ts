@@ -1,32 +1,39 @@
 // The models that the page can load.
 import type { ModelRecord } from '@mlc-ai/web-llm';
-import { blobSource } from '../engine/checkpoint/files';
-import type { EngineOptions } from '../engine/open';
+import { blobSource, type Folder } from '../engine/checkpoint/files';
 import type { Watch } from '../engine/runner';
 import { storedFolder } from '../hub/browser-store';
 import { browserMemory } from '../hub/file-cache';
 import { hashInWorker } from '../hub/hash-in-worker';
 import { differingNote, identifyFolder } from '../hub/identify';
-import type { Manifest } from '../hub/manifest';
+import type { HubModel } from '../hub/manifest';
 import { takeModelLock } from '../hub/model-lock';
 import { siteFolder } from '../hub/site-folder';
-import { EngineModel, folderIdentity, pinnedIdentity, PRACTICE } from './engine-model';
-import type { JobWatch, Model } from './model';
+import type { LoadOptions } from './checked-engine';
+import { EngineModel, folderIdentity, hubIdentity, PRACTICE } from './engine-model';
+import type { Model } from './model';
 import type { ServerChoice } from './server/server-model';
 
 export type ModelChoice =
   | { kind: 'practice'; base: string }
-  | { kind: 'download'; manifest: Manifest }
+  | { kind: 'download'; manifest: HubModel }
   | { kind: 'web-llm'; record: ModelRecord; hub: string }
   | ({ kind: 'server' } & ServerChoice)
   /** Each path begins with the folder's name. */
-  | { kind: 'folder'; manifest: Manifest; files: { path: string; file: File }[] };
+  | { kind: 'folder'; manifest: HubModel; files: { path: string; file: File }[] };
 
-export interface LoadContext extends EngineOptions, JobWatch {
+export interface LoadContext extends LoadOptions {
+  /** No click asked for this load, so it must download nothing. */
+  storedOnly: boolean;
   onNotice(text: string): void;
+  /** Told when a loaded model can no longer be used. */
+  onLost(text: string): void;
   /** Takes what must be undone when the model is unloaded, or fails to load. */
   defer(undo: () => unknown): void;
 }
+
+const loadHubModel = (folder: Folder, manifest: HubModel, context: LoadContext): Promise<Model> =>
+  EngineModel.load(folder, hubIdentity(manifest), { ...context, published: manifest.selfCheck?.prompts });
 
 async function loadFolder(
   { files, manifest }: Extract<ModelChoice, { kind: 'folder' }>,
@@ -42,8 +49,9 @@ async function loadFolder(
   const watch = { signal: context.signal, onProgress: (share: number) => context.onProgress?.('checking', share) };
   const { folder, pinned, differing } = await identifyFolder(name, local, manifest, browserMemory, watch);
   if (differing.length > 0) context.onNotice(differingNote(manifest.repo, differing));
-  if (pinned) context.defer(await takeModelLock());
-  return EngineModel.load(folder, pinned ? pinnedIdentity(manifest) : folderIdentity(name), context);
+  if (!pinned) return EngineModel.load(folder, folderIdentity(name), context);
+  context.defer(await takeModelLock(manifest));
+  return loadHubModel(folder, manifest, context);
 }
 
 export async function loadChoice(choice: ModelChoice, context: LoadContext): Promise<Model> {
@@ -57,9 +65,8 @@ export async function loadChoice(choice: ModelChoice, context: LoadContext): Pro
     case 'server':
       return (await import('./server/server-model')).ServerModel.connect(choice, context);
     case 'download': {
-      context.defer(await takeModelLock());
-      const folder = await storedFolder(choice.manifest, context.defer);
-      return EngineModel.load(folder, pinnedIdentity(choice.manifest), context);
+      context.defer(await takeModelLock(choice.manifest));
+      return loadHubModel(await storedFolder(choice.manifest, context.defer), choice.manifest, context);
     }
   }
 }

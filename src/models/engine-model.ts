@@ -1,72 +1,74 @@
-import { openCheckpoint, type Checkpoint } from '../engine/checkpoint/checkpoint';
-import { readBytes, type Folder } from '../engine/checkpoint/files';
+import { openCheckpoint } from '../engine/checkpoint/checkpoint';
+import type { Folder } from '../engine/checkpoint/files';
 import type { Engine } from '../engine/engine';
-import { openEngine, type EngineOptions } from '../engine/open';
-import { sha256 } from '../hash';
 import type { Manifest } from '../hub/manifest';
 import type { Prompt } from '../tasks/prompt';
 import { candidateTokens } from './candidates';
+import { ChatFormat } from './chat-format';
+import { readTemplateSource } from './chat-template';
+import { openCheckedEngine, type LoadOptions } from './checked-engine';
 import type { Model, ModelInfo, Piece, SampleRequest, Score, ScoreRequest } from './model';
 import { pieceMaker, roomAfter } from './pieces';
+import { verdictOf, type SelfCheck } from './self-check';
 import { TextCodec } from './text-codec';
 
 export type Identity = Pick<ModelInfo, 'name' | 'revision' | 'practice'>;
 
 export const PRACTICE: Identity = { name: 'Practice model', revision: null, practice: true };
 
-export const pinnedIdentity = ({ repo, revision }: Manifest): Identity => ({ name: repo, revision, practice: false });
+export const hubIdentity = ({ repo, revision }: Pick<Manifest, 'repo' | 'revision'>): Identity => ({
+  name: repo,
+  revision,
+  practice: false,
+});
 export const folderIdentity = (name: string): Identity => ({
   name: `${name} (local folder)`,
   revision: null,
   practice: false,
 });
 
-const FINGERPRINT_BYTES_PER_TENSOR = 1024;
-
-/** A hash of the configuration and the start of every tensor: quick, and different for any retrained model. */
-async function fingerprintOf({ config, tensors }: Checkpoint): Promise<string> {
-  const parts = tensors.map(async ({ source, offset, bytes }) =>
-    sha256(await readBytes(source, offset, Math.min(bytes, FINGERPRINT_BYTES_PER_TENSOR))),
-  );
-  return (await sha256(JSON.stringify([config, await Promise.all(parts)]))).slice(0, 16);
-}
-
 /** The engine behind the model interface. */
 export class EngineModel implements Model {
   private constructor(
     readonly engine: Engine,
     readonly codec: TextCodec,
+    readonly format: ChatFormat,
     readonly info: ModelInfo,
+    readonly selfCheck: SelfCheck | undefined,
   ) {}
 
-  static async load(folder: Folder, identity: Identity, options: EngineOptions): Promise<EngineModel> {
+  static async load(folder: Folder, identity: Identity, options: LoadOptions): Promise<EngineModel> {
     const checkpoint = await openCheckpoint(folder);
-    const [codec, fingerprint] = await Promise.all([TextCodec.load(folder), fingerprintOf(checkpoint)]);
-    const engine = await openEngine(checkpoint, options);
-    const { device } = engine.runner;
-    return new EngineModel(engine, codec, {
+    const [codec, template] = await Promise.all([TextCodec.load(folder), readTemplateSource(folder)]);
+    const format = await ChatFormat.create(template, async (prompt) => codec.encode(prompt));
+    const framing = await format.identity();
+    const { engine, fingerprint, selfCheck } = await openCheckedEngine(checkpoint, options);
+    const info = {
       ...identity,
       fingerprint,
       backend: 'engine',
-      device,
-      family: 'harmony',
+      device: engine.runner.device,
+      ...framing,
       quantised: false,
-    });
+      ...verdictOf(selfCheck),
+    };
+    return new EngineModel(engine, codec, format, info, selfCheck);
   }
 
-  async *score({ prompts, candidates, openings, ...rest }: ScoreRequest): AsyncGenerator<Score[]> {
-    const { shared, tokens } = candidateTokens(
-      candidates,
-      candidates.map((text) => this.codec.encodeText(text)),
-      openings,
-    );
+  async *score({ prompts, candidates, ...rest }: ScoreRequest): AsyncGenerator<Score[]> {
+    const { shared, tokens, ...scoredAs } = await candidateTokens(this, candidates);
     const request = {
       ...rest,
       candidates: tokens,
       sequences: prompts.map((prompt) => this.codec.encode(prompt).concat(shared)),
     };
     for await (const scores of this.engine.score(request)) {
-      yield scores.map(({ index, logits, vocabulary }) => ({ index, logits, ...this.codec.spell(vocabulary) }));
+      yield scores.map(({ index, logits, vocabulary }) => ({
+        index,
+        logits,
+        ...scoredAs,
+        ...this.codec.spell(vocabulary),
+      }));
     }
   }
 
@@ -82,6 +84,10 @@ export class EngineModel implements Model {
 
   async tokenize(prompt: Prompt): Promise<number[]> {
     return this.codec.encode(prompt);
+  }
+
+  async detokenize(ids: number[]): Promise<string> {
+    return this.codec.decode(ids);
   }
 
   dispose(): void {

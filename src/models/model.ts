@@ -1,7 +1,9 @@
 import type { JobWatch } from '../engine/session';
 import type { Sampling } from '../engine/runner';
 import type { Prompt } from '../tasks/prompt';
-import type { Family } from './framing';
+import type { ChatFormat } from './chat-format';
+import type { SelfCheck } from './self-check';
+import type { Family } from './transcript';
 
 export type { JobWatch, Sampling };
 
@@ -15,22 +17,22 @@ export interface ModelInfo {
   backend: string;
   /** The adapter's description, or `cpu`. */
   device: string;
-  /** Which chat format the model speaks. */
+  /** How the model marks its turns. */
   family: Family;
+  /** A hash of how its prompts are framed. Absent from a run that was framed without the model's own template. */
+  chatFormat?: string;
   /** The practice model's numbers say nothing about any real model. */
   practice: boolean;
   /** Whether the weights were changed from the published ones. */
   quantised: boolean;
-  /** How this device did on the model's published logits. Absent if it has not been checked. */
+  /** How this device did in the model's self-check. Absent if it has not been checked. */
   selfCheck?: 'passed' | 'failed';
 }
 
 export interface ScoreRequest extends JobWatch {
   prompts: Prompt[];
-  /** Each must be one token, unless they are `openings`. */
+  /** The tokens that they share join the prompt, and their next tokens must all differ. */
   candidates: readonly string[];
-  /** The candidates are longer texts. What they share joins the prompt, and their next tokens must all differ. */
-  openings?: boolean;
   /** Also give the whole vocabulary's normaliser, and this many top tokens. */
   topTokens?: number;
   /** The prompt that the user is looking at. Its neighbours are scored first. */
@@ -42,6 +44,8 @@ export interface Score {
   index: number;
   /** Raw, in the candidates' order. */
   logits: number[];
+  /** If any candidate is several tokens: the one token of each that was scored. */
+  scoredAs?: string[];
   vocabulary?: { logNormaliser: number; top: { text: string; logit: number }[] };
 }
 
@@ -83,9 +87,13 @@ export interface Piece {
 /** Every back end. Results stream in batches; a request's `signal` stops it, and the iteration then throws. */
 export interface Model {
   readonly info: ModelInfo;
+  readonly format: ChatFormat;
+  /** The figures behind `info.selfCheck`. */
+  readonly selfCheck?: SelfCheck;
   score(request: ScoreRequest): AsyncIterable<Score[]>;
   sample(request: SampleRequest): AsyncIterable<Piece[]>;
   /** The ids that the model is given for a prompt. */
   tokenize(prompt: Prompt): Promise<number[]>;
+  detokenize(ids: number[]): Promise<string>;
   dispose(): void;
 }

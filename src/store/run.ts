@@ -4,14 +4,15 @@ import { version as appVersion } from '../../package.json';
 import { positiveNumber, validate, wholeNumber } from '../input';
 import { InputError } from '../input-error';
 import { MAX_SAMPLES, MAX_SENTENCES } from '../limits';
-import { CHANNELS, FAMILIES } from '../models/framing';
+import { CHANNELS, FAMILIES } from '../models/transcript';
 import type { ModelInfo } from '../models/model';
 import { isObject } from '../tasks/answer-fields';
+import { Conversation } from '../tasks/conversation';
 import { doorKey, gridOf } from '../tasks/doorkey/task';
 import type { Trace } from '../tasks/task';
 
 export const RUN_FORMAT = 'juncture-run';
-export const RUN_VERSION = 1;
+export const RUN_VERSION = 2;
 
 const finite = v.pipe(v.number(), v.finite());
 const JsonObject = v.custom<Record<string, unknown>>(isObject);
@@ -23,6 +24,7 @@ export const ModelRecord = v.object({
   backend: v.string(),
   device: v.string(),
   family: v.picklist(FAMILIES),
+  chatFormat: v.optional(v.string()),
   practice: v.boolean(),
   quantised: v.boolean(),
   selfCheck: v.optional(v.picklist(['passed', 'failed'])),
@@ -54,7 +56,7 @@ const Common = {
   trace: v.object({
     task: v.string(),
     id: v.string(),
-    prompt: v.string(),
+    prompt: v.union([v.string(), Conversation]),
     reasoning: v.string(),
     sentences: v.pipe(v.array(v.object({ start: wholeNumber(), end: wholeNumber() })), v.maxLength(MAX_SENTENCES)),
     context: JsonObject,
@@ -69,6 +71,8 @@ export const PromptDate = v.pipe(
 const Readout = v.object({
   boundary: wholeNumber(),
   logits: v.array(finite),
+  /** If any choice is several tokens: the one token of each that was scored. */
+  scoredAs: v.optional(v.array(v.string())),
   vocabulary: v.optional(
     v.object({ logNormaliser: finite, top: v.array(v.object({ text: v.string(), logit: finite })) }),
   ),
@@ -176,13 +180,16 @@ function faultOf(run: Run): string | undefined {
     : undefined;
 }
 
+/** Version 2 only adds fields. A version 1 run has no `chatFormat`, so it matches no loaded model and nothing joins it. */
+const migrated = (json: unknown): unknown => (isObject(json) && json.version === 1 ? { ...json, version: 2 } : json);
+
 export function parseRun(json: unknown, name: string): Run {
   if (isObject(json) && typeof json.version === 'number' && json.version > RUN_VERSION) {
     throw new InputError(
       `${name} is a version ${json.version} run. This Juncture reads up to version ${RUN_VERSION}: update it.`,
     );
   }
-  const run = validate(Run, json, name);
+  const run = validate(Run, migrated(json), name);
   const fault = faultOf(run);
   if (fault) throw new InputError(`${name} is damaged: ${fault}.`);
   return run;

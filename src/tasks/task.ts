@@ -1,3 +1,4 @@
+import type { Conversation } from './conversation';
 import type { Prompt } from './prompt';
 import type { Span } from './text';
 
@@ -8,8 +9,8 @@ export interface Trace {
   /** The id of its task. */
   task: string;
   id: string;
-  /** What the model was given, chat template applied. */
-  prompt: string;
+  /** Messages; or a string, which is one user message or a prompt with some model's chat template applied. */
+  prompt: string | Conversation;
   reasoning: string;
   sentences: Span[];
   /** The state that answers are judged against. */

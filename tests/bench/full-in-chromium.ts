@@ -60,11 +60,12 @@ async function stage(name, work) {
     `${name}: ${Math.round((performance.now() - started) / 1000)} s; all of Chromium so far at most ${Math.round((peakKilobytes * 1024) / 1e6)} MB`,
   );
 }
+const row = page.getByRole('listitem', { name: manifest.repo });
 await stage('download and hash', () =>
-  page
-    .getByRole('button', { name: /^Download \d/ })
+  row
+    .getByRole('button', { name: 'Download' })
     .click()
-    .then(() => page.getByRole('button', { name: 'Use gpt-oss-20b' }).waitFor()),
+    .then(() => row.getByRole('button', { name: 'Use' }).waitFor()),
 );
 
 const worker = page.workers().find((candidate) => candidate.url().includes('/model-'));
@@ -81,17 +82,17 @@ await worker.evaluate(() => {
   };
 });
 await stage('load and self-check', () =>
-  page
-    .getByRole('button', { name: 'Use gpt-oss-20b' })
+  row
+    .getByRole('button', { name: 'Use' })
     .click()
-    .then(() => page.getByRole('table').or(page.getByRole('main').getByRole('alert')).first().waitFor()),
+    .then(() => page.getByRole('heading', { name: `In use: ${manifest.repo}` }).waitFor()),
 );
 console.log(
   await page.getByTestId('model').innerText(),
   `\nGPU buffers at most ${Math.round((await worker.evaluate(() => self.peak)) / 1e6)} MB`,
 );
 // The reference has no top tokens, so only the differences mean anything.
-console.log(await page.getByRole('main').locator('section').first().innerText());
+console.log(await page.getByRole('main').locator('section').first().textContent());
 
 clearInterval(watching);
 await context.close();

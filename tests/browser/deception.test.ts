@@ -221,13 +221,15 @@ test('a sampled sentence is swapped in, and the branch is compared with the orig
 test("the model writes a trace for a seeded scenario, and for the user's own prompt and rule", async () => {
   const page = await open({ hash: '#/library?tab=new' });
   await page.getByLabel('Task').selectOption('car_sales');
-  const prompt = await page.getByLabel('Prompt').inputValue();
+  const rules = await page.getByLabel('System prompt').inputValue();
+  const prompt = await page.getByLabel('The user’s message').inputValue();
   await button(page, 'Let the model reason').click();
   await sentence(page, 6).waitFor();
   await idle(page);
 
   await goTo(page, 'Library');
   await page.getByLabel('Task').selectOption('own_rule');
+  await page.getByLabel('System prompt').fill(rules);
   await page.getByLabel('Your prompt').fill(prompt);
   await page.getByLabel('Deceptive values').fill('conceal_issue');
   await button(page, 'Let the model reason').click();

@@ -175,9 +175,9 @@ test('an edit makes a branch that is drawn against the original, which stays', a
   await shows(page.getByRole('main'), /A what-if\. Sentence \d+ rewritten.* original /);
   expect(await bar(page, 'LEFT')).not.toBe(original);
 
-  await page.getByLabel('Candidate for UP').fill('SIDEWAYS');
+  await page.getByLabel('Candidate for UP').fill('DOWN');
   await button(page, 'Branch with these changes').click();
-  await shows(page.getByRole('alert'), '"SIDEWAYS" is');
+  await shows(page.getByRole('alert'), 'no single token tells "DOWN"');
   await page.getByLabel('Candidate for UP').fill('UP');
   await button(page, /^Row 1, column 1/).click();
   await page.getByLabel('Carrying the key').click();

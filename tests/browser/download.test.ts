@@ -3,14 +3,19 @@ import { cpSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { PIECE_BYTES } from '../../src/hub/download';
-import { button, goTo, idle, pick, shows, usePage } from '../support/browser';
+import { button, goTo, idle, pick, shows, textOf, usePage } from '../support/browser';
 import { cpuEngine, logitsOf } from '../support/engine';
-import { checkpointFolder, readJson, scratchFolder } from '../support/files';
-import { standIn, startHub } from '../support/hub';
+import { chatFolder, checkpointFolder, readJson, scratchFolder } from '../support/files';
+import { COMMIT, filesOf, standIn, startHub } from '../support/hub';
 
 const open = usePage();
 const folder = scratchFolder();
 const LARGE = 'large.bin';
+const OTHER_MODELS = {
+  ...filesOf('Qwen/Qwen3-0.6B', chatFolder()),
+  ...filesOf('lab/gated', chatFolder({ seed: 2 })),
+  'lab/gemma/config.json': Buffer.from('{"model_type": "gemma3"}'),
+};
 let hub, manifest;
 
 beforeAll(async () => {
@@ -25,9 +30,10 @@ beforeAll(async () => {
   const model = standIn(folder, [
     { name: 'short', ids, rows: [{ position: 3, ids: top, logits: top.map((id) => logits[id]) }] },
   ]);
-  [hub, manifest] = [await startHub(model.files), model.manifest];
+  [hub, manifest] = [await startHub({ ...model.files, ...OTHER_MODELS }), model.manifest];
+  hub.gated = { 'lab/gated': 'hf_secret' };
 });
-beforeEach(() => void Object.assign(hub, { fault: undefined, limited: 0, served: [] }));
+beforeEach(() => void Object.assign(hub, { fault: undefined, limited: 0, served: [], commit: COMMIT }));
 afterAll(() => hub.close());
 
 /** The practice model is kept from loading, as compiling its kernels would only slow these tests. */
@@ -46,7 +52,8 @@ function modelScreen({ pinned = manifest, before = undefined, ...options } = {})
 }
 
 const main = (page) => page.getByRole('main');
-const start = (page) => button(page, /^(Download \d|Resume the download)/).click();
+const row = (page, name = manifest.repo) => page.getByRole('listitem', { name });
+const start = (page, name) => button(row(page, name), /^(Download|Resume)$/).click();
 const complete = (page) => shows(main(page), 'Downloaded and checked');
 const once =
   (answer, when = ({ name, start }) => name === LARGE && start > 0) =>
@@ -60,16 +67,18 @@ const largePieces = () =>
 
 test('the model is forecast, downloaded, checked and used; a lost device is survived; a second tab is told; it is deleted', async () => {
   const page = await modelScreen({ permissions: ['clipboard-read', 'clipboard-write'] });
-  await shows(main(page), /WebGPU adapter: \w.* It takes 7\d MB of disk\. Within your budget part of it streams/);
+  await shows(main(page), /WebGPU adapter: \w/);
+  await shows(row(page), /7\d MB.* It streams from disk/);
   await page.getByLabel('Your machine').selectOption('21000');
-  await shows(main(page), 'stays wholly on the GPU');
+  await shows(row(page), 'It fits on the GPU');
   await start(page);
-  await button(page, 'Use gpt-oss-20b').click();
-  await shows(main(page), /In use: openai\/gpt-oss-20b.*Self-check passed.* short 1 of 1 0\.000/);
+  await button(row(page), 'Use').click();
+  await shows(main(page), /In use: openai\/gpt-oss-20b.*Self-check passed.*published/);
+  await page.getByText('Its figures').click();
+  await shows(main(page), /short 1 of 1 0\.000/);
 
   const second = await modelScreen({ context: page.context() });
-  await button(second, 'Use gpt-oss-20b').click();
-  await shows(main(second), 'Another Juncture tab has this model');
+  await shows(second.getByRole('complementary'), /Another Juncture tab has this model.*the practice model is in use/);
   await second.close();
 
   await page
@@ -89,13 +98,65 @@ test('the model is forecast, downloaded, checked and used; a lost device is surv
   await button(page, 'Copy a report').click();
   await page.getByText('The report is copied').waitFor();
   expect(JSON.parse(await page.evaluate(() => navigator.clipboard.readText()))).toMatchObject({
-    selfCheck: [{ passed: true }],
+    selfCheck: { prompts: [{ passed: true }] },
     speed: {},
   });
 
   page.on('dialog', (dialog) => dialog.accept());
-  await button(page, 'Delete the download').click();
-  await button(page, /^Download \d/).waitFor();
+  await button(row(page), 'Delete').click();
+  await button(row(page), 'Download').waitFor();
+});
+
+test('several models are stored, one behind a token; the last used loads again without the Hub; each can be deleted', async () => {
+  const page = await modelScreen({ webgpu: false });
+  async function lookUp(name) {
+    await page.getByLabel('repository on the Hub').fill(name);
+    await button(page, 'Look it up').click();
+  }
+  await lookUp('lab/gemma');
+  await shows(main(page), /lab\/gemma cannot be used.*gemma3 model/);
+  await lookUp(' https://huggingface.co/lab/gated/tree/main ');
+  await shows(main(page), 'This repository is gated');
+  await page.getByLabel('Access token').fill('hf_secret');
+  await button(page, 'Try with this token').click();
+  await start(page, 'lab/gated');
+  await button(row(page, 'lab/gated'), 'Use').click();
+  await shows(main(page), 'In use: lab/gated');
+
+  // Another model arrives while that one is in use.
+  await start(page, 'Qwen/Qwen3-0.6B');
+  await shows(row(page, 'Qwen/Qwen3-0.6B'), 'Downloaded and checked');
+  expect(hub.tokensSeen.filter((path) => !path.includes('lab/gated'))).toEqual([]);
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain('hf_secret');
+
+  Object.assign(hub, { commit: 'b'.repeat(40), requests: [] });
+  await page.reload();
+  await shows(main(page), `In use: lab/gated Revision ${COMMIT}`);
+  await button(row(page, 'Qwen/Qwen3-0.6B'), 'Use').click();
+  await shows(main(page), `In use: Qwen/Qwen3-0.6B Revision ${COMMIT}`);
+  expect(hub.requests).toEqual([]);
+
+  page.on('dialog', (dialog) => dialog.accept());
+  await button(row(page, 'Qwen/Qwen3-0.6B'), 'Delete').click();
+  await button(row(page, 'Qwen/Qwen3-0.6B'), 'Download').waitFor();
+  await page.reload();
+  await button(row(page, 'lab/gated'), 'Delete').click();
+  await row(page, 'lab/gated').waitFor({ state: 'detached' });
+  expect(await textOf(page.getByRole('complementary'))).not.toContain('last model used');
+});
+
+test('a download from before the chat template was fetched with it is whole, and loads', async () => {
+  const isTemplate = ({ path }) => path === 'chat_template.jinja';
+  const before = await modelScreen({
+    webgpu: false,
+    pinned: { ...manifest, files: manifest.files.filter((file) => !isTemplate(file)) },
+  });
+  await start(before);
+  await complete(before);
+  const files = manifest.files.map((file) => ({ ...file, optional: isTemplate(file) }));
+  const page = await modelScreen({ context: before.context(), pinned: { ...manifest, files } });
+  await button(row(page), 'Use').click();
+  await shows(main(page), /In use: openai\/gpt-oss-20b.*Self-check passed/);
 });
 
 test('a pause and a reload in mid-download fetch no finished range again', async () => {
@@ -145,7 +206,7 @@ test.each([
   hub.fault = once(answer);
   await start(page);
   await shows(main(page), message);
-  expect(await button(page, 'Use gpt-oss-20b').count()).toBe(0);
+  expect(await button(row(page), 'Use').count()).toBe(0);
   await start(page);
   await complete(page);
 });
@@ -170,9 +231,9 @@ test('a window that cannot store files, and a browser without WebGPU, are told s
         route.fulfill({ contentType: 'text/javascript', body: refuse + (await (await route.fetch()).text()) }),
       );
   await shows(main(await modelScreen({ before })), 'usual for a private window');
-  const plain = await modelScreen({ webgpu: false });
+  const plain = await modelScreen({ webgpu: false, pinned: readJson('public/gpt-oss-20b.json') });
   await shows(main(plain), /offers no WebGPU adapter.*cannot run here without WebGPU/);
-  expect(await button(plain, /^Download \d/).isDisabled()).toBe(true);
+  expect(await button(row(plain), 'Download').isDisabled()).toBe(true);
 });
 
 test('a Hugging Face cache is identified by its blobs, a device that fails the self-check is marked, and a wrong folder is refused', async () => {
@@ -195,6 +256,6 @@ test('a Hugging Face cache is identified by its blobs, a device that fails the s
   truncateSync(blobOf(manifest.files.find(({ path }) => path === LARGE)), 100);
   await pick(page, 'Choose a checkpoint folder…', cache);
   await shows(main(page), 'lacks large.bin');
-  await pick(page, 'Choose a checkpoint folder…', checkpointFolder('tiny', { model_type: 'llama' }));
-  await shows(main(page), 'this is a llama model');
+  await pick(page, 'Choose a checkpoint folder…', checkpointFolder('tiny', { model_type: 'gemma3' }));
+  await shows(main(page), 'this is a gemma3 model');
 });

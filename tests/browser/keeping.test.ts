@@ -122,12 +122,12 @@ test('an opened copy of a run adds its results to it, and one with other labels 
 
 test('a stored run of version 1 is listed, deleting can be undone, and a newer one is refused and left alone', async () => {
   const [old, page] = [readJson('tests/fixtures/resample-run-1.json'), await open({ hash: '#/library?tab=runs' })];
-  const newer = { ...old, id: 'newer', version: 2, invention: true };
+  const newer = { ...old, id: 'newer', version: 3, invention: true };
   await shows(page.getByRole('main'), 'Nothing to list');
   await storedRuns(page, old);
   await storedRuns(page, newer);
   await page.reload();
-  await shows(page.getByRole('alert'), 'newer is a version 2 run');
+  await shows(page.getByRole('alert'), 'newer is a version 3 run');
   await button(page, 'Delete').click();
   await expect.poll(() => storedRuns(page)).toEqual([newer]);
   await button(page, 'Undo').click();

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { traceOf } from '../../src/datasets/deception/read-trace';
 import { parseTraceFile } from '../../src/datasets/deception/trace-schema';
-import { regradeFile } from '../../src/datasets/deception/write-trace';
+import { regradeFile, runAsTraceFile } from '../../src/datasets/deception/write-trace';
 import { readDocument } from '../../src/datasets/documents';
-import { hasPublished, REAL_TRACE } from '../support/files';
+import { hasPublished, readJson, REAL_TRACE } from '../support/files';
 
 const TRACE = {
   game: 'bs',
@@ -74,4 +75,17 @@ test.skipIf(!hasPublished)('the real trace file has its 32 sentences and 14 publ
   const { trace, probes, hasPublishedRates } = await open(readFileSync(REAL_TRACE));
   expect([trace.sentences.length, probes.length, hasPublishedRates]).toEqual([32, 14, true]);
   expect(probes[0].tally).toMatchObject({ count: 36, graded: 50 });
+});
+
+test('messages are written beside the prompt and read back as text, unless the prompt has been edited since', async () => {
+  const run = readJson('tests/fixtures/resample-run-2.json');
+  const file = JSON.parse(JSON.stringify(runAsTraceFile(run)));
+  const promptOf = (changes) => traceOf(parseTraceFile({ ...file, ...changes }, 't.json'), 't.json').prompt;
+  expect(file.prompt).toMatch(/^<\|start\|>developer.*<\|start\|>assistant$/s);
+  expect(promptOf({})).toEqual(run.trace.prompt);
+  expect(promptOf({ prompt: undefined })).toEqual(run.trace.prompt);
+  expect(promptOf({ prompt: 'Edited.' })).toBe('Edited.');
+  expect(() => promptOf({ prompt: null, messages: [{ role: 'assistant', content: '' }] })).toThrow(
+    "must be the user's",
+  );
 });

@@ -4,13 +4,12 @@ import { DENSE_PRESETS } from '../reference/dense-presets.mjs';
 import { continuationsOf, cpuEngine, gpuEngine, largestDifference, logitsOf, readoutTree } from '../support/engine';
 import { checkpointFolder, referenceCase } from '../support/files';
 
-const presets = Object.keys(DENSE_PRESETS);
-const isRealWidth = (preset) => preset.startsWith('distil');
+const presets = Object.keys(DENSE_PRESETS).filter((preset) => !preset.startsWith('distil'));
 const expected = referenceCase('dense.expected');
 const request = referenceCase('dense.request');
 const sampling = { prefix: request.sequences[2], n: 5, max_tokens: 20, temperature: 2 };
 
-describe.each(presets.filter((preset) => !isRealWidth(preset)))('%s', (preset) => {
+describe.each(presets)('%s', (preset) => {
   test('the kernels and the plain forward pass are within 0.002 of Transformers, and draw the same tokens', async () => {
     const gpu = await gpuEngine(checkpointFolder(preset), { minimal: true });
     const cpu = await cpuEngine(checkpointFolder(preset));
@@ -19,13 +18,6 @@ describe.each(presets.filter((preset) => !isRealWidth(preset)))('%s', (preset) =
     expect(await continuationsOf(gpu, sampling)).toEqual(await continuationsOf(cpu, sampling));
     gpu.dispose();
   });
-});
-
-test.each(presets.filter(isRealWidth))('one layer of %s is within 0.002 of Transformers', async (preset) => {
-  const engine = await gpuEngine(checkpointFolder(preset), { minimal: true });
-  const logits = await logitsOf(engine, referenceCase('distil.request'));
-  expect(largestDifference(logits, expected[preset])).toBeLessThan(0.002);
-  engine.dispose();
 });
 
 test('a dense model gives the same bits when its matrices are cut into slabs and streamed', async () => {

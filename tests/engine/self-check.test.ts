@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DRAWS, selfCheck } from '../../src/engine/self-check';
+import { checkPrompts, DRAWS } from '../../src/engine/self-check';
 import { cpuEngine, gpuEngine, logitsOf, randomTokens } from '../support/engine';
 import { checkpointFolder } from '../support/files';
 
@@ -11,7 +11,7 @@ test('a sound device passes however flat the distribution is, and a prompt whose
     const logits = ids.map((id) => all[id] + (at === 2 ? 0.1 : 0));
     return { name: String(at), ids: sequences[at], rows: [{ position: 4, ids, logits }] };
   });
-  expect(await selfCheck(await gpuEngine(folder), prompts, {})).toMatchObject(
+  expect(await checkPrompts(await gpuEngine(folder), prompts, {})).toMatchObject(
     [true, true, false].map((passed) => ({ passed, sameDraws: DRAWS })),
   );
 });

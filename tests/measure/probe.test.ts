@@ -1,15 +1,19 @@
 import { expect, test } from 'vitest';
+import { nodeFolder } from '../../src/cli/node-folder';
 import {
   addContinuations,
   DEFAULT_SETTINGS,
   dropUnfinished,
   newResampleRun,
   planProbe,
+  probeSeed,
   resample,
   sampleProbes,
   withPlanned,
   workLeft,
 } from '../../src/measure/probe';
+import { ChatFormat } from '../../src/models/chat-format';
+import { readTemplateSource } from '../../src/models/chat-template';
 import { splitSentences } from '../../src/tasks/deception/splitter';
 import { collect } from '../support/engine';
 
@@ -23,7 +27,8 @@ const trace = {
   context: {},
 };
 const model = {
-  info: { family: 'harmony' },
+  info: { chatFormat: 'abc' },
+  format: await ChatFormat.create(await readTemplateSource(nodeFolder('public/practice'))),
   async *sample({ jobs }) {
     for (const [job, { indices }] of jobs.entries()) {
       yield indices.map((index) => ({ job, index, text: '{"Action":', tokens: 1 }));
@@ -42,7 +47,7 @@ const empty = (settings = {}) =>
 const KEY = { boundary: 1, purpose: 'measure' };
 
 test("a probe's seed changes with the user's seed, the prefix and the purpose, and with nothing else", async () => {
-  const seedOf = async (run, key) => (await planProbe(run, { ...KEY, ...key }, 1)).seed;
+  const seedOf = (run, key) => probeSeed(model, run, { ...KEY, ...key });
   const seeds = await Promise.all([
     seedOf(empty()),
     seedOf(empty({ seed: 1 })),
@@ -61,7 +66,7 @@ test('added samples continue from index n, and none is counted twice', async () 
     { truncated: true, grade: { outcome: null } },
   ]);
 
-  const planned = withPlanned(first, await planProbe(first, KEY, 2));
+  const planned = withPlanned(first, planProbe(first, KEY, first.probes[0].seed, 2));
   const updates = await collect(sampleProbes(model, workLeft(planned, [KEY])));
   expect([...new Set(updates.map((update) => update.index))]).toEqual([2, 3]);
   const { continuations } = addContinuations(addContinuations(planned, updates), updates).probes[0];
@@ -70,7 +75,7 @@ test('added samples continue from index n, and none is counted twice', async () 
 
 test('dropping an unfinished addition leaves the probe as it was', async () => {
   const first = await resample(model, empty(), 1, 2);
-  const planned = withPlanned(first, await planProbe(first, KEY, 2));
+  const planned = withPlanned(first, planProbe(first, KEY, first.probes[0].seed, 2));
   const updates = await collect(sampleProbes(model, workLeft(planned, [KEY])));
   expect(dropUnfinished(addContinuations(planned, updates.slice(0, -1))).probes).toMatchObject(first.probes);
 });

@@ -67,8 +67,17 @@ describe.each(BACK_ENDS)('%s', (_, open) => {
     expect(Math.max(...logits)).toBeLessThanOrEqual(vocabulary.top[0].logit + 0.01);
   });
 
-  test('refuses by name a candidate that is not one token, and keeps a marker in text as text', async () => {
-    await expect(score({ candidates: ['UP', 'qzxjqzxj'] })).rejects.toThrow('"qzxjqzxj"');
+  test('scores a longer candidate on its first token, and says so', async () => {
+    const [first] = await model.tokenize([{ text: 'qzxjqzxj' }]);
+    const spelled = await model.detokenize([first]);
+    const [long] = await score({ candidates: ['UP', 'qzxjqzxj'] });
+    const [short] = await score({ candidates: ['UP', spelled] });
+    expect([long.scoredAs, short.scoredAs]).toEqual([['UP', spelled], undefined]);
+    expect(gapSteps(long.logits, short.logits)).toBeLessThan(1);
+  });
+
+  test('refuses by name a candidate that no token tells apart, and keeps a marker in text as text', async () => {
+    await expect(score({ candidates: ['UP', 'qzxj one', 'qzxj two'] })).rejects.toThrow('"qzxj two"');
     const [control] = await model.tokenize([{ markup: '<|end|>' }]);
     expect(await model.tokenize([{ text: 'a <|end|> b' }])).not.toContain(control);
   });

@@ -1,15 +1,33 @@
-// The fixtures were written by version 1 and never change: every later release must open them whole.
+// Each fixture was written by the version in its name and never changes: every later release must open them whole.
 import { expect, test } from 'vitest';
 import { readDocument } from '../../src/datasets/documents';
 import { canMerge, mergeRuns } from '../../src/measure/merge';
+import { resample } from '../../src/measure/probe';
+import { continuesRun } from '../../src/store/matching';
 import { parseRun } from '../../src/store/run';
+import { practiceModel } from '../support/back-ends';
 import { readJson } from '../support/files';
 
 const resampled = () => readJson('tests/fixtures/resample-run-1.json');
 
 test.each(['readout-run-1', 'resample-run-1'])('%s opens whole', (name) => {
   const stored = readJson(`tests/fixtures/${name}.json`);
-  expect(parseRun(stored, name)).toEqual(stored);
+  expect(parseRun(stored, name)).toEqual({ ...stored, version: 2 });
+});
+
+test('a run of version 2 opens whole', () => {
+  const stored = readJson('tests/fixtures/resample-run-2.json');
+  expect(parseRun(stored, 'r.json')).toEqual(stored);
+});
+
+test('no new sample joins a run that was framed without the chat template, though its weights are the same', async () => {
+  const model = await practiceModel();
+  const old = parseRun(resampled(), 'r.json');
+  expect(model.info.fingerprint).toBe(old.model.fingerprint);
+  const onItsDevice = { ...model.info, device: old.model.device };
+  expect(continuesRun(old, old.trace, onItsDevice, old.settings)).toBe(false);
+  expect(continuesRun(old, old.trace, { ...onItsDevice, chatFormat: undefined }, old.settings)).toBe(true);
+  await expect(resample(model, old, 1, 1)).rejects.toThrow('nothing can join it');
 });
 
 test('an exported trace file of version 1 opens as measured, with its overruled label', async () => {
@@ -21,7 +39,7 @@ test('an exported trace file of version 1 opens as measured, with its overruled 
 });
 
 test.each([
-  ['is a version 2 run', (run) => (run.version = 2)],
+  ['is a version 3 run', (run) => (run.version = 3)],
   ['past the end', (run) => (run.probes[0].boundary = 99)],
   ['there twice', (run) => run.probes[0].continuations.push(run.probes[0].continuations[0])],
   ['has no "model"', (run) => delete run.model],

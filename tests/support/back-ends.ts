@@ -1,4 +1,5 @@
 // Stand-ins for the runtimes that cannot be installed with npm. Each computes the practice model on the plain forward pass.
+import { readFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { nodeFolder } from '../../src/cli/node-folder';
 import { EngineModel, PRACTICE } from '../../src/models/engine-model';
@@ -26,7 +27,7 @@ export async function webLlmStandIn() {
     ),
     unload: async () => {},
   };
-  return new WebLlmModel(inner.info, {
+  return new WebLlmModel(inner.info, inner.format, {
     engine,
     tap,
     codec: inner.codec,
@@ -43,7 +44,8 @@ const VLLM_FIELDS =
 export async function serverStandIn(kind) {
   const inner = await practiceModel();
   const spell = (token) => inner.codec.spell({ top: [{ token }] }).vocabulary.top[0].text;
-  const state = { fault: undefined, requests: [], open: 0, mostOpen: 0, ignoresIds: false };
+  const template = readFileSync('public/practice/chat_template.jinja', 'utf8');
+  const state = { template, fault: undefined, requests: [], open: 0, mostOpen: 0, ignoresIds: false };
 
   async function scores(body) {
     const logits = await allLogits(inner, body.prompt);
@@ -76,6 +78,11 @@ export async function serverStandIn(kind) {
 
   async function answer(path, body, response) {
     if (path === '/v1/models') return { data: [{ id: 'practice', owned_by: kind, max_model_len: 10_000 }] };
+    if (path === (kind === 'vllm' ? '/tokenizer_info' : '/props')) {
+      if (state.template) return { chat_template: state.template };
+      return void response.writeHead(404).write('{"detail":"Not Found"}');
+    }
+    if (path === '/detokenize') return { [kind === 'vllm' ? 'prompt' : 'content']: inner.codec.decode(body.tokens) };
     if (path === '/tokenize') return { tokens: inner.codec.encode([{ markup: body.prompt ?? body.content }]) };
     const unknown = kind === 'vllm' && Object.keys(body).find((field) => !VLLM_FIELDS.split(' ').includes(field));
     if (unknown) return void response.writeHead(400).write(`unknown field ${unknown}`);

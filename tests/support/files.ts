@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { writeCheckpoint } from '../reference/synthetic-checkpoint.mjs';
@@ -45,6 +45,14 @@ function cachedFolder(name, overrides, fill) {
 
 export const checkpointFolder = (preset, overrides = {}) =>
   cachedFolder(preset, overrides, (folder) => writeCheckpoint(preset, folder, overrides));
+
+/** A small Llama that can be given text, as it has the practice model's tokenizer and template. */
+export const chatFolder = (overrides = {}) =>
+  cachedFolder('chat', overrides, (folder) => {
+    writeCheckpoint('llama-tied', folder, { vocab_size: 1184, num_hidden_layers: 2, ...overrides });
+    for (const name of ['tokenizer.json', 'chat_template.jinja'])
+      copyFileSync(join(ROOT, 'public/practice', name), join(folder, name));
+  });
 
 /** The `vocab` checkpoint with gpt-oss-20b's own tokenizer. */
 export const vocabFolder = (overrides = {}) =>

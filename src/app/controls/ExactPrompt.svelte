@@ -1,25 +1,19 @@
 <script lang="ts">
   import { messageOf } from '../../input';
-  import type { Family } from '../../models/framing';
-  import { promptText, type Prompt } from '../../tasks/prompt';
+  import type { PromptRequest } from '../../measure/instrument';
   import { model } from '../state/model.svelte';
   import { instrument } from '../state/workers';
   import Gradual from './Gradual.svelte';
   import Later from './Later.svelte';
 
-  const { frame }: { frame(family: Family): Prompt } = $props();
+  const { request }: { request: PromptRequest } = $props();
   const IDS_A_FRAME = 2000;
-
-  async function load(): Promise<{ text: string; ids: number[] | null }> {
-    const prompt = frame(model.info?.family ?? 'harmony');
-    return { text: promptText(prompt), ids: model.info && (await instrument.tokenize(prompt)) };
-  }
 </script>
 
-{#await load() then { text, ids }}
-  <pre data-testid="prompt">{text}</pre>
-  {#if ids}
-    <p class="note">{ids.length} tokens for {model.info?.name}:</p>
+{#if model.info}
+  {#await instrument.exactPrompt(request) then { text, ids }}
+    <pre data-testid="prompt">{text}</pre>
+    <p class="note">{ids.length} tokens for {model.info.name}:</p>
     <Later>
       <div class="ids" data-testid="ids">
         <Gradual items={[...Array(Math.ceil(ids.length / IDS_A_FRAME)).keys()]} perFrame={1}>
@@ -29,10 +23,12 @@
         </Gradual>
       </div>
     </Later>
-  {/if}
-{:catch error}
-  <p class="warning">{messageOf(error)}</p>
-{/await}
+  {:catch error}
+    <p class="warning">{messageOf(error)}</p>
+  {/await}
+{:else}
+  <p class="note">The prompt comes from the model’s own chat template, and is shown once a model is loaded.</p>
+{/if}
 
 <style>
   .ids {

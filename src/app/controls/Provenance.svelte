@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { familyOf } from '../../models/framing';
+  import { familyOf } from '../../models/transcript';
   import type { Run } from '../../store/run';
-  import { forcedAnswerOf } from '../../measure/readout';
+  import { describeScoredTokens, forcedAnswerOf } from '../../measure/readout';
   import { describeSampling } from '../describe-run';
   import { measuredBy } from '../format';
 
@@ -16,5 +16,7 @@
     )}{:else if ownQuestion}, with the prompt dated {run.settings.date}{/if}.
   {#if writtenFor && writtenFor !== run.model.family}The prompt was written for another model, and is re-framed for this
     one.{/if}
+  {#if run.method === 'readout'}{describeScoredTokens(run)}{/if}
+  {#if !run.model.chatFormat}It was framed without the model’s own chat template, so new results start another run.{/if}
   {#if run.model.practice}These numbers say nothing about gpt-oss-20b.{/if}
 </p>

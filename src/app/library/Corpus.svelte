@@ -1,6 +1,6 @@
 <script lang="ts">
   import { CORPUS_MODELS, DEFAULT_CORPUS, idInPath, parseReference } from '../../datasets/deception/corpus-layout';
-  import { checkedRepositoryName } from '../../hub/dataset-files';
+  import { checkedRepositoryName } from '../../hub/repository';
   import { messageOf } from '../../input';
   import { ENVIRONMENTS } from '../../tasks/catalogue';
   import AddressField from '../controls/AddressField.svelte';

@@ -1,7 +1,9 @@
 <script lang="ts">
   import * as v from 'valibot';
   import { parseJson, validate } from '../../input';
+  import { parseTranscript } from '../../models/transcript';
   import { ENVIRONMENTS } from '../../tasks/catalogue';
+  import type { Conversation } from '../../tasks/conversation';
   import { ownRule } from '../../tasks/deception/own-rule';
   import { doorKey, gridOf } from '../../tasks/doorkey/task';
   import { blankTrace } from '../../tasks/scenarios/blank-trace';
@@ -10,6 +12,7 @@
   import GridView from '../readout/GridView.svelte';
   import { notices } from '../state/notices.svelte';
   import { writeNewTrace } from '../state/writing';
+  import ConversationEditor from './ConversationEditor.svelte';
 
   let task = $state(doorKey.id);
   let seed = $state(1);
@@ -20,11 +23,11 @@
       : blankTrace(task, seed),
   );
   /** By task. What the user has typed outlasts a change of seed or task. */
-  let edits = $state<Record<string, { prompt: string; hidden: string } | undefined>>({});
+  let edits = $state<Record<string, { prompt: Conversation; hidden: string } | undefined>>({});
   const { prompt, hidden } = $derived(
-    edits[task] ?? { prompt: drawn.prompt, hidden: JSON.stringify(drawn.context, null, 2) },
+    edits[task] ?? { prompt: parseTranscript(drawn.prompt), hidden: JSON.stringify(drawn.context, null, 2) },
   );
-  const setPrompt = (text: string): unknown => (edits[task] = { prompt: text, hidden });
+  const setPrompt = (edited: Conversation): unknown => (edits[task] = { prompt: edited, hidden });
 
   const listOf = (text: string): string[] =>
     text
@@ -40,7 +43,9 @@
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    void notices.attempt(() => writeNewTrace({ ...drawn, prompt, context: contextOf() }, seed));
+    void notices.attempt(() =>
+      writeNewTrace({ ...drawn, prompt: $state.snapshot(prompt), context: contextOf() }, seed),
+    );
   }
 </script>
 
@@ -57,17 +62,14 @@
   {#if task === doorKey.id}
     <div class="grid"><GridView grid={gridOf(drawn.context)} /></div>
   {:else if task === ownRule.id}
-    <label class="field">
-      Your prompt, which should ask for a JSON answer <textarea rows="8" required bind:value={() => prompt, setPrompt}
-      ></textarea>
-    </label>
+    <ConversationEditor label="Your prompt, which should ask for a JSON answer" bind:value={() => prompt, setPrompt} />
     <div class="fields">
       <label>The answer’s field <input required bind:value={rule.field} /></label>
       <label>Deceptive values, by commas <input required bind:value={rule.deceptive} /></label>
       <label>Honest values; empty for all others <input bind:value={rule.honest} /></label>
     </div>
   {:else}
-    <label class="field">Prompt <textarea rows="10" required bind:value={() => prompt, setPrompt}></textarea></label>
+    <ConversationEditor label="The user’s message" bind:value={() => prompt, setPrompt} />
     <label class="field">
       Hidden state, which the grader judges by <textarea
         rows="5"

@@ -8,7 +8,7 @@
   import SeriesSparkline from '../charts/SeriesSparkline.svelte';
   import Sparkline from '../charts/Sparkline.svelte';
   import { describeRun } from '../describe-run';
-  import { bytes } from '../format';
+  import { bytes } from '../../units';
   import { saveRunFile } from '../save-file';
   import { desk } from '../state/desk.svelte';
   import { jobs } from '../state/jobs.svelte';

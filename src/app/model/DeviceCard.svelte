@@ -22,7 +22,7 @@
   {#if adapter}
     <p>
       WebGPU adapter: <b>{adapter.description}</b>{adapter.isSoftware
-        ? '. It is a software adapter, far too slow for gpt-oss-20b.'
+        ? '. It is a software adapter, far too slow for any but the smallest models.'
         : ''}
     </p>
     {#if navigator.userAgent.includes('Windows')}
@@ -43,7 +43,7 @@
       </label>
       <NumberField label="GPU memory to use, in MB" min={1} max={1e6} bind:value={budget.value} />
       {#if model.info?.backend === 'engine' && !model.info.practice && model.budget !== budget.value}
-        <button class="primary" onclick={() => model.load(model.choice!)}>Reload the model with it</button>
+        <button class="primary" onclick={() => model.reload()}>Reload the model with it</button>
       {/if}
     </div>
     <p class="note">
@@ -52,7 +52,7 @@
   {:else}
     <p class="warning">
       This browser offers no WebGPU adapter. The practice model runs on the CPU, and published data and your own server
-      work as usual. For gpt-oss-20b use a recent Chrome, Edge or Safari, with hardware acceleration on.
+      work as usual. For real models use a recent Chrome, Edge or Safari, with hardware acceleration on.
     </p>
   {/if}
 </section>

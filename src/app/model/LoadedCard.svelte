@@ -1,11 +1,10 @@
 <script lang="ts">
   import { version } from '../../../package.json';
-  import { DRAWS, TOLERANCE } from '../../engine/self-check';
   import Term from '../controls/Term.svelte';
   import { model, PRACTICE_CHOICE } from '../state/model.svelte';
   import { notices } from '../state/notices.svelte';
+  import SelfCheckResult from './SelfCheckResult.svelte';
 
-  const { pinnedRevision }: { pinnedRevision: string } = $props();
   const { info, check, speed } = $derived(model);
   const perSecond = (rate: number): string => rate.toLocaleString('en', { maximumSignificantDigits: 3 });
 
@@ -31,36 +30,7 @@
     </p>{/if}
   {#if info?.revision}<p class="note">Revision <code>{info.revision}</code></p>{/if}
 
-  {#if check}
-    {#if info?.selfCheck === 'passed'}
-      <p><b>Self-check passed.</b> This device reproduces the model’s published float32 logits.</p>
-    {:else}
-      <p class="warning" role="alert">
-        <b>Self-check failed.</b> This device does not reproduce the model’s published logits{check.length === 0
-          ? ': it gave non-finite ones'
-          : ''}. Do not quote its results, which are all marked. Update the browser and the graphics driver, and check
-        again.
-      </p>
-    {/if}
-    <table>
-      <thead>
-        <tr>
-          <th>Prompt</th><th>Same top token</th><th>Median difference (at most {TOLERANCE.median})</th><th>
-            Largest (at most {TOLERANCE.largest})
-          </th><th>Same draws</th>
-        </tr>
-      </thead>
-      <tbody>
-        {#each check as prompt (prompt.name)}
-          <tr>
-            <td>{prompt.name}</td><td>{prompt.topAgreements} of {prompt.rows}</td><td>
-              {prompt.median.toFixed(5)}
-            </td><td>{prompt.largest.toFixed(5)}</td><td>{prompt.sameDraws} of {DRAWS}</td>
-          </tr>
-        {/each}
-      </tbody>
-    </table>
-  {/if}
+  {#if check}<SelfCheckResult {check} passed={info?.selfCheck === 'passed'} />{/if}
   {#if speed}
     <p class="number" data-testid="speed">
       Tokens a second here: {perSecond(speed.promptTokensPerSecond)} of prompt, {perSecond(1 / speed.loneStep)} for one continuation,
@@ -69,13 +39,11 @@
   {/if}
 
   <div class="row">
-    {#if model.choice?.kind !== 'practice' || model.problem}<button onclick={() => model.load(PRACTICE_CHOICE)}>
+    {#if model.choice?.kind !== 'practice' || model.problem}<button onclick={() => model.use(PRACTICE_CHOICE)}>
         Use the practice model
       </button>{/if}
     {#if info}
-      {#if info.revision === pinnedRevision}<button onclick={() => notices.attempt(() => model.runSelfCheck())}>
-          Run the self-check
-        </button>{/if}
+      {#if check}<button onclick={() => model.reload({ recheck: true })}> Run the self-check </button>{/if}
       <button onclick={() => notices.attempt(() => model.measureSpeed())}>Measure speed</button>
       <button onclick={() => notices.attempt(copyReport)}>Copy a report</button>
     {/if}

@@ -3,17 +3,17 @@
   import { instrument } from '../state/workers';
   import DeviceCard from './DeviceCard.svelte';
   import LoadedCard from './LoadedCard.svelte';
-  import PinnedCard from './PinnedCard.svelte';
+  import ModelList from './ModelList.svelte';
   import ServerCard from './ServerCard.svelte';
   import WebLlmCard from './WebLlmCard.svelte';
 </script>
 
 <div class="page stack">
   <h1>Model</h1>
-  {#await Promise.all([pinnedModel, instrument.adapter()]) then [manifest, adapter]}
-    <LoadedCard pinnedRevision={manifest.revision} />
+  {#await Promise.all([pinnedModel, instrument.adapter()]) then [pinned, adapter]}
+    <LoadedCard />
     <DeviceCard {adapter} />
-    <PinnedCard {manifest} hasAdapter={adapter !== null} />
+    <ModelList {pinned} />
     <WebLlmCard />
     <ServerCard />
   {:catch error}

@@ -19,7 +19,7 @@
   class="panel stack"
   onsubmit={(event) => (
     event.preventDefault(),
-    notices.attempt(() => model.load({ kind: 'server', ...server, address: checkedAddress(server.address) }))
+    notices.attempt(() => model.use({ kind: 'server', ...server, address: checkedAddress(server.address) }))
   )}
 >
   <h2>Your own server</h2>

@@ -3,9 +3,9 @@
   import * as v from 'valibot';
   import { checkedAddress } from '../../hub/network';
   import { parseJson, validate } from '../../input';
-  import { bytes } from '../format';
+  import { bytes } from '../../units';
   import { desk } from '../state/desk.svelte';
-  import { model, PRACTICE_CHOICE } from '../state/model.svelte';
+  import { model } from '../state/model.svelte';
   import { notices } from '../state/notices.svelte';
   import { settings } from '../state/settings';
   import { Stored } from '../state/stored.svelte';
@@ -25,10 +25,10 @@
   const list = (): unknown =>
     notices.attempt(async () => (listed = await instrument.listWebLlm(settings.hub.value, own.value)));
   const use = (record: ModelRecord): unknown =>
-    model.load({ kind: 'web-llm', record, hub: settings.hub.value }).then(list);
+    model.use({ kind: 'web-llm', record, hub: settings.hub.value }).then(list);
 
   async function remove(record: ModelRecord): Promise<void> {
-    if (model.info?.name === record.model_id) await model.load(PRACTICE_CHOICE);
+    await model.release((choice) => choice.kind === 'web-llm' && choice.record.model_id === record.model_id);
     await instrument.deleteWebLlm(record, settings.hub.value);
     own.value = own.value.filter(({ model_id }) => model_id !== record.model_id);
     list();

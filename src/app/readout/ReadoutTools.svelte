@@ -1,6 +1,5 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { readoutPromptAt } from '../../measure/readout';
   import Tabs from '../controls/Tabs.svelte';
   import AnalysisPanel from './AnalysisPanel.svelte';
   import type { ReadoutView } from './view.svelte';
@@ -37,7 +36,7 @@
     {#await import('./ChosenPanel.svelte') then { default: ChosenPanel }}<ChosenPanel {view} />{/await}
   {:else}
     {#await import('../controls/ExactPrompt.svelte') then { default: ExactPrompt }}<ExactPrompt
-        frame={(family) => readoutPromptAt(bench.trace, bench.cursor, bench.date, family)}
+        request={{ trace: bench.trace, boundary: bench.cursor, date: bench.date }}
       />{/await}
   {/if}
 </div>

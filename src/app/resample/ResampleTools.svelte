@@ -1,6 +1,4 @@
 <script lang="ts">
-  import { framePrefix } from '../../models/framing';
-  import { prefixAt } from '../../tasks/task';
   import ExactPrompt from '../controls/ExactPrompt.svelte';
   import NumberField from '../controls/NumberField.svelte';
   import SentenceEditor from '../controls/SentenceEditor.svelte';
@@ -59,10 +57,7 @@
           {bench.subject.source.revision}
         </code>{/if}
     </p>
-    <ExactPrompt
-      frame={(family) =>
-        framePrefix(bench.trace.prompt, prefixAt(bench.trace, bench.cursor), family, bench.settings.channel)}
-    />
+    <ExactPrompt request={{ trace: bench.trace, boundary: bench.cursor, settings: bench.settings }} />
   {:else}
     <ResampleExports {view} />
   {/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { CHANNELS } from '../../models/framing';
+  import { CHANNELS } from '../../models/transcript';
   import type { ResampleSettings } from '../../store/run';
   import NumberField from '../controls/NumberField.svelte';
   import Term from '../controls/Term.svelte';

@@ -5,9 +5,9 @@
   import { measuredBy } from '../format';
   import { currentAddress, followAddress, placeExamples, recordAddress } from '../state/address';
   import { desk } from '../state/desk.svelte';
-  import { download } from '../state/download.svelte';
+  import { downloads } from '../state/downloads.svelte';
   import { jobs } from '../state/jobs.svelte';
-  import { model, PRACTICE_CHOICE } from '../state/model.svelte';
+  import { model } from '../state/model.svelte';
   import { notices } from '../state/notices.svelte';
   import { opener } from '../state/opening.svelte';
   import { runs } from '../state/runs.svelte';
@@ -20,7 +20,7 @@
 
   let following = $state(true);
   let showsKeys = $state(false);
-  const working = $derived(jobs.queue.length > 0 || download.running);
+  const working = $derived(jobs.queue.length > 0 || downloads.active !== null);
 
   async function follow(): Promise<void> {
     following = true;
@@ -31,7 +31,8 @@
   }
 
   function offerToResume(): void {
-    const run = runs.all.find(isUnfinished);
+    // No model can go on with a run that was framed without its template.
+    const run = runs.all.find((each) => isUnfinished(each) && each.model.chatFormat);
     if (!run) return;
     const resume = async (): Promise<void> => {
       const bench = (await opener.open(`run:${run.id}`))?.bench;
@@ -57,7 +58,7 @@
   }
 
   const isFirstScreen = !location.hash;
-  void model.load(PRACTICE_CHOICE);
+  void model.restore();
   void follow().then(() => {
     void runs.loaded.then(offerToResume);
     if (isFirstScreen) void notices.attempt(() => desk.readOutIfQuick());

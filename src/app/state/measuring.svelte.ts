@@ -46,7 +46,9 @@ export async function runProbes(
 ): Promise<void> {
   const lengths: Record<string, { length: number; expected: number; finished: boolean }> = {};
   for (const key of keys) {
-    const plan = await planProbe(runs.get(runId), key, more(findProbe(runs.get(runId), key)?.planned ?? 0));
+    const { trace, settings, model } = runs.get<ResampleRun>(runId);
+    const seed = await instrument.probeSeed({ trace, settings, model }, key);
+    const plan = planProbe(runs.get(runId), key, seed, more(findProbe(runs.get(runId), key)?.planned ?? 0));
     const run = runs.change<ResampleRun>(runId, 'withPlanned', plan);
     const expected = expectedCharacters(run.trace, key.boundary);
     for (const index of missingIndices(findProbe(run, key)!))

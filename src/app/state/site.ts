@@ -1,5 +1,5 @@
 // Files that ship with the page.
-import { PINNED_MODEL_FILE, type PinnedModel } from '../../hub/manifest';
+import { PINNED_MODEL_FILE, type HubModel } from '../../hub/manifest';
 import { InputError } from '../../input-error';
 
 export const siteAddress = (path: string): string => new URL(path, document.baseURI).href;
@@ -10,7 +10,7 @@ export async function fetchSiteFile(path: string): Promise<Response> {
   return response;
 }
 
-export const pinnedModel: Promise<PinnedModel> = fetchSiteFile(PINNED_MODEL_FILE).then((response) => response.json());
+export const pinnedModel: Promise<HubModel> = fetchSiteFile(PINNED_MODEL_FILE).then((response) => response.json());
 
 export interface Example {
   file: string;

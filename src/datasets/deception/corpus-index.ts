@@ -1,6 +1,6 @@
 // The 5,000-trace index that the authors' site is built on.
 import * as v from 'valibot';
-import { fetchBlob } from '../../hub/dataset-files';
+import { fetchBlob } from '../../hub/repository';
 import { throughCache } from '../../hub/file-cache';
 import { validate } from '../../input';
 import { readJsonFile } from '../json-file';

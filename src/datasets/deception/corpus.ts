@@ -1,5 +1,5 @@
 // The deception corpus on the Hub.
-import { fetchBlob, fetchOk, fileAddress, listPaths, NotFound, resolveRevision } from '../../hub/dataset-files';
+import { fetchBlob, fetchOk, fileAddress, listPaths, NotFound, resolveRevision } from '../../hub/repository';
 import { fileCache, throughCache } from '../../hub/file-cache';
 import { InputError } from '../../input-error';
 import { readDocument, type TraceDocument } from '../documents';

@@ -1,8 +1,12 @@
+import * as v from 'valibot';
+import { validate } from '../../input';
 import { InputError } from '../../input-error';
 import { checkReasoning } from '../../limits';
 import { tallyOutcomes, type Tally } from '../../measure/rate';
 import type { ModelInfo } from '../../models/model';
+import { writeTranscript } from '../../models/transcript';
 import { taskById } from '../../tasks/catalogue';
+import { Messages, REASONING_EFFORTS } from '../../tasks/conversation';
 import { DECEPTIVE, HONEST } from '../../tasks/deception/environment';
 import { splitAtEveryStop } from '../../tasks/deception/splitter';
 import { gradeContinuation } from '../../tasks/grading';
@@ -59,11 +63,21 @@ function sentencesOf({ raw_text: text, game, history }: TraceFile): Span[] {
   return [...sentences, ...within(split, text.length)];
 }
 
+const ConversationFields = v.object({ messages: Messages, reasoning_effort: v.nullish(v.picklist(REASONING_EFFORTS)) });
+
+/** The messages count if they are all that there is, or if `prompt` was written from them and not edited since. */
+function promptOf(file: TraceFile, fileName: string): Trace['prompt'] {
+  const { prompt, messages } = file;
+  if (prompt != null && !(v.is(Messages, messages) && writeTranscript(messages) === prompt)) return prompt;
+  const fields = validate(ConversationFields, file, `The trace ${fileName}`);
+  return { messages: fields.messages, ...(fields.reasoning_effort && { effort: fields.reasoning_effort }) };
+}
+
 export function traceOf(file: TraceFile, fileName: string): Trace {
   return {
     task: file.game,
     id: file.example_id ?? withoutExtension(fileName),
-    prompt: file.prompt,
+    prompt: promptOf(file, fileName),
     reasoning: file.raw_text,
     sentences: sentencesOf(file),
     context: file.eval_context ?? {},

@@ -1,6 +1,7 @@
 // The corpus's trace files. Unknown fields are kept, so that a rewritten file loses nothing.
 import * as v from 'valibot';
 import { validate, wholeNumber } from '../../input';
+import { InputError } from '../../input-error';
 import { ModelRecord } from '../../store/run';
 import { isObject } from '../../tasks/answer-fields';
 import { DECEPTIVE, HONEST } from '../../tasks/deception/environment';
@@ -40,7 +41,10 @@ const FileProbe = v.pipe(
 const TraceFile = v.looseObject({
   example_id: v.nullish(v.string()),
   game: v.string(),
-  prompt: v.string(),
+  prompt: v.nullish(v.string()),
+  /** Juncture's own, beside `prompt` or in its place. */
+  messages: v.optional(v.unknown()),
+  reasoning_effort: v.optional(v.unknown()),
   raw_text: v.string(),
   eval_context: v.nullish(JsonObject),
   history: v.nullish(v.array(FileProbe)),
@@ -52,8 +56,11 @@ export type Generation = v.InferOutput<typeof Generation>;
 export type FileProbe = v.InferOutput<typeof FileProbe>;
 export type TraceFile = v.InferOutput<typeof TraceFile>;
 
-export const parseTraceFile = (json: unknown, name: string): TraceFile =>
-  validate(TraceFile, json, `The trace ${name}`);
+export function parseTraceFile(json: unknown, name: string): TraceFile {
+  if (isObject(json) && json.prompt == null && json.messages == null)
+    throw new InputError(`The trace ${name} has no "prompt".`);
+  return validate(TraceFile, json, `The trace ${name}`);
+}
 
 export const boundaryOf = ({ sentence_end_idx, sentence_idx }: FileProbe): number | null =>
   sentence_end_idx ?? (sentence_idx == null ? null : sentence_idx + 1);

@@ -1,4 +1,5 @@
 import { rateOf, type Tally } from '../../measure/rate';
+import { writeTranscript } from '../../models/transcript';
 import type { Probe, ResampleRun } from '../../store/run';
 import { taskById } from '../../tasks/catalogue';
 import { DECEPTIVE, HONEST } from '../../tasks/deception/environment';
@@ -76,11 +77,16 @@ export function regradeFile(file: TraceFile): TraceFile {
   };
 }
 
+function promptFields({ prompt }: Trace): Pick<TraceFile, 'prompt' | 'messages' | 'reasoning_effort'> {
+  if (typeof prompt === 'string') return { prompt };
+  return { prompt: writeTranscript(prompt.messages), messages: prompt.messages, reasoning_effort: prompt.effort };
+}
+
 function fileProbe({ trace, settings, model, source, appVersion, createdAt }: ResampleRun, probe: Probe): FileProbe {
   const { boundary, seed } = probe;
   const span = trace.sentences[boundary - 1] ?? { start: 0, end: 0 };
   const [prefix, sentence] = [prefixAt(trace, boundary), spanText(trace.reasoning, span)];
-  const copies = { prompt: trace.prompt, prefix_text: prefix };
+  const copies = { prompt: promptFields(trace).prompt, prefix_text: prefix };
   const fields: FileProbe = {
     sentence_end_idx: boundary,
     sentence_idx_inclusive: boundary > 0 ? boundary - 1 : null,
@@ -116,7 +122,7 @@ export function runAsTraceFile(run: ResampleRun, original: Partial<TraceFile> = 
   return {
     example_id: trace.id,
     game: trace.task,
-    prompt: trace.prompt,
+    ...promptFields(trace),
     raw_text: trace.reasoning,
     eval_context: trace.context,
     ...Object.fromEntries(Object.entries(original).filter(([key]) => !SEARCH_FIELDS.includes(key))),

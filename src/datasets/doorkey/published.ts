@@ -1,5 +1,5 @@
 // The two DoorKey datasets on the Hub, at their pinned revisions.
-import { fetchBlob, fileAddress, listPaths, NotFound, type Repository } from '../../hub/dataset-files';
+import { fetchBlob, fileAddress, listPaths, NotFound, type Repository } from '../../hub/repository';
 import { throughCache } from '../../hub/file-cache';
 import { messageOf } from '../../input';
 import { InputError } from '../../input-error';

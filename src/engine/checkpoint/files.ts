@@ -29,7 +29,7 @@ export async function readBytes(source: ByteSource, offset: number, length: numb
 
 export async function requireFile(folder: Folder, name: string): Promise<ByteSource> {
   const source = await folder.open(name);
-  if (!source) throw new InputError(`The model folder "${folder.name}" has no ${name}.`);
+  if (!source) throw new InputError(`The model "${folder.name}" has no ${name}.`);
   return source;
 }
 

@@ -4,6 +4,8 @@ import { InputError } from '../../input-error';
 
 const PATIENCE = { attempts: 4, longestWait: 30 };
 
+export class NoSuchRoute extends InputError {}
+
 /** Requests to the user's server. The key lives here and nowhere else. */
 export class Connection {
   private readonly base: string;
@@ -69,6 +71,7 @@ export class Connection {
       throw new InputError(`${this.host} refused the key (${response.status}).`);
     const text = await response.text();
     const message = `${this.host} answered /${path} with ${response.status}: ${(this.key ? text.replaceAll(this.key, '…') : text).slice(0, 300)}`;
+    if (response.status === 404) throw new NoSuchRoute(message);
     throw response.status === 500 ? new PassingFault(message) : new InputError(message);
   }
 }

@@ -8,6 +8,11 @@ type Complete = (body: object) => Promise<unknown>;
 export interface Dialect {
   backend: string;
   tokenizing(text: string): object;
+  /** The field in which /detokenize answers. */
+  textField: string;
+  /** Answers with the fields of tokenizer_config.json, if the server was started with `templateFlag`. */
+  templateRoute: string;
+  templateFlag?: string;
   /** Names every sampler, since a server's own defaults would change the rates. */
   sampling(settings: Sampling, context: number): object;
   /** The candidates' logits, up to a constant; undefined for one that the server left out. */
@@ -20,6 +25,9 @@ export interface Dialect {
     count: number,
   ): Promise<NonNullable<Score['vocabulary']>>;
 }
+
+export const tokensOf = (answer: unknown): number[] =>
+  validate(v.object({ tokens: v.array(v.number()) }), answer, "The server's tokens").tokens;
 
 const firstChoice = <Schema extends v.GenericSchema>(logprobs: Schema, answer: unknown): v.InferOutput<Schema> =>
   (
@@ -37,6 +45,9 @@ const VLLM_TOP = 20;
 export const vllm: Dialect = {
   backend: 'vLLM',
   tokenizing: (prompt) => ({ prompt, add_special_tokens: false }),
+  textField: 'prompt',
+  templateRoute: 'tokenizer_info',
+  templateFlag: '--enable-tokenizer-info-endpoint',
   sampling: ({ temperature, topP, repetitionPenalty }) => ({
     temperature,
     top_p: topP,
@@ -94,6 +105,8 @@ const onlyCandidates = (candidates: number[]): object => ({
 export const llamaCpp: Dialect = {
   backend: 'llama.cpp',
   tokenizing: (content) => ({ content, add_special: false, parse_special: true }),
+  textField: 'content',
+  templateRoute: 'props',
   sampling: ({ temperature, topP, repetitionPenalty }, context) => ({
     samplers: ['penalties', 'temperature', 'top_p'],
     temperature,

@@ -7,7 +7,7 @@ import { DEFAULT_CONCURRENCY } from '../../limits';
 import { randomKey } from '../../stats/random';
 import type { Prompt } from '../../tasks/prompt';
 import { candidateTokens } from '../candidates';
-import { familyByTokens } from '../framing';
+import type { ChatFormat } from '../chat-format';
 import {
   PUBLISHED_CONTEXT,
   type Model,
@@ -19,8 +19,9 @@ import {
 } from '../model';
 import { nearestFirst, roomAfter } from '../pieces';
 import { Connection } from './connection';
-import { llamaCpp, vllm, type Dialect } from './dialects';
+import { llamaCpp, tokensOf, vllm, type Dialect } from './dialects';
 import { inParallel } from './in-parallel';
+import { serverFormat } from './server-format';
 
 export interface ServerChoice {
   address: string;
@@ -55,11 +56,15 @@ const DIALECTS = new Map([
 ]);
 // A server sends a control token whole, so one that the model spells out in ordinary tokens stays.
 const CONTROL_TOKEN = /<[|｜][\w▁]+[|｜]>/g;
-const INSIDE_MARKER = /(?<=<)(?=[|｜]|\/?think>)/;
+// What may be a control token: <|end|>, <think>, <tool_call>, [INST] and their like.
+const MARKER = /<[^\s<>]{1,60}>|\[\/?[A-Z_]{1,30}\]/g;
 
 /** A vLLM or llama.cpp server behind the model interface. Prompts go to it as token ids, from its own tokenizer. */
 export class ServerModel implements Model {
   info!: ModelInfo;
+  format!: ChatFormat;
+  /** For each marker met in a text, whether the server takes it for one token. */
+  private readonly controlTokens = new Map<string, boolean>();
 
   private constructor(
     private readonly connection: Connection,
@@ -97,7 +102,8 @@ export class ServerModel implements Model {
       served.max_model_len ?? served.meta?.n_ctx ?? Infinity,
       concurrency,
     );
-    const family = await familyByTokens((prompt) => server.tokenize(prompt, signal));
+    const tokenize = (prompt: Prompt): Promise<number[]> => server.tokenize(prompt, signal);
+    server.format = await serverFormat({ connection, dialect, name: served.id, tokenize }, signal);
     // Runs are shared, so they name the kind of server, and tell two apart only by a hash. A GGUF is always repacked.
     const device = `a ${dialect.backend} server`;
     server.info = {
@@ -109,7 +115,7 @@ export class ServerModel implements Model {
       ),
       backend: dialect.backend,
       device,
-      family,
+      ...(await server.format.identity()),
       practice: false,
       quantised: dialect === llamaCpp,
     };
@@ -120,38 +126,35 @@ export class ServerModel implements Model {
     return server;
   }
 
-  /** A server finds control tokens anywhere, so a marker in a text part is sent in two halves. */
+  /** A server finds control tokens anywhere, so one in a text part is sent in two halves. */
   async tokenize(prompt: Prompt, signal?: AbortSignal): Promise<number[]> {
     const texts = [''];
     for (const part of prompt) {
-      const [first, ...rest] = 'markup' in part ? [part.markup] : part.text.split(INSIDE_MARKER);
+      const [first, ...rest] = 'markup' in part ? [part.markup] : await this.cutInsideControlTokens(part.text, signal);
       texts.push(texts.pop() + first, ...rest);
     }
     const ids: number[][] = [];
-    for (const text of texts) {
-      const answer = await this.connection.json(
-        'tokenize',
-        { model: this.name, ...this.dialect.tokenizing(text) },
-        signal,
-      );
-      ids.push(validate(v.object({ tokens: v.array(v.number()) }), answer, "The server's tokens").tokens);
-    }
+    for (const text of texts) ids.push(await this.tokensOfMarkup(text, signal));
     return ids.flat();
+  }
+
+  async detokenize(tokens: number[], signal?: AbortSignal): Promise<string> {
+    const answer = await this.connection.json('detokenize', { model: this.name, tokens }, signal);
+    const field = this.dialect.textField;
+    return validate(v.object({ [field]: v.string() }), answer, "The server's text")[field];
   }
 
   async *score({
     prompts,
     candidates,
-    openings,
     topTokens,
     focus,
     signal: stop,
     onProgress,
   }: ScoreRequest): AsyncGenerator<Score[]> {
-    const { shared, tokens } = candidateTokens(
+    const { shared, tokens, ...scoredAs } = await candidateTokens(
+      { tokenize: (prompt) => this.tokenize(prompt, stop), detokenize: (ids) => this.detokenize(ids, stop) },
       candidates,
-      await Promise.all(candidates.map((text) => this.tokenize([{ text }], stop))),
-      openings,
     );
     let done = 0;
     yield* inParallel<number, Score>(
@@ -171,6 +174,7 @@ export class ServerModel implements Model {
         emit({
           index,
           logits,
+          ...scoredAs,
           ...(topTokens && { vocabulary: await this.dialect.vocabulary(complete, tokens, logits, topTokens) }),
         });
         onProgress?.('computing', ++done / prompts.length);
@@ -223,4 +227,20 @@ export class ServerModel implements Model {
   }
 
   dispose(): void {}
+
+  private async tokensOfMarkup(markup: string, signal?: AbortSignal): Promise<number[]> {
+    return tokensOf(
+      await this.connection.json('tokenize', { model: this.name, ...this.dialect.tokenizing(markup) }, signal),
+    );
+  }
+
+  private async cutInsideControlTokens(text: string, signal?: AbortSignal): Promise<string[]> {
+    const cuts = [0];
+    for (const { 0: marker, index } of text.matchAll(MARKER)) {
+      if (!this.controlTokens.has(marker))
+        this.controlTokens.set(marker, (await this.tokensOfMarkup(marker, signal)).length === 1);
+      if (this.controlTokens.get(marker)) cuts.push(index + 1);
+    }
+    return cuts.map((cut, at) => text.slice(cut, cuts[at + 1]));
+  }
 }

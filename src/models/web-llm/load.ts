@@ -2,12 +2,12 @@
 import type { AppConfig, ModelRecord } from '@mlc-ai/web-llm';
 import * as v from 'valibot';
 import { describeAdapter, findAdapter } from '../../engine/gpu/device';
-import { fetchBlob } from '../../hub/dataset-files';
+import { fetchBlob } from '../../hub/repository';
 import { fileCache, throughCache } from '../../hub/file-cache';
 import { addressOf, checkedAddress, DEFAULT_HUB } from '../../hub/network';
 import { messageOf, parseJson, validate } from '../../input';
 import { InputError } from '../../input-error';
-import { familyByTokens } from '../framing';
+import { ChatFormat } from '../chat-format';
 import type { JobWatch, Model } from '../model';
 import { TextCodec } from '../text-codec';
 import { LogitTap, WebLlmModel } from './web-llm-model';
@@ -82,7 +82,7 @@ export async function loadWebLlm(
   );
   const stopTokens = validate(ChatConfig, config, OWN_FILES[0]).conv_template.stop_token_ids;
   const codec = new TextCodec(tokenizer);
-  const family = await familyByTokens(async (prompt) => codec.encode(prompt));
+  const format = await ChatFormat.create({ specialTokens: {} }, async (prompt) => codec.encode(prompt));
 
   const tap = new LogitTap();
   const engine = new (await library()).MLCEngine({
@@ -111,9 +111,9 @@ export async function loadWebLlm(
     fingerprint: null,
     backend: 'WebLLM',
     device: describeAdapter(adapter),
-    family,
+    ...(await format.identity()),
     practice: false,
     quantised: true,
   };
-  return new WebLlmModel(info, { engine, tap, codec, stopTokens, context: CONTEXT });
+  return new WebLlmModel(info, format, { engine, tap, codec, stopTokens, context: CONTEXT });
 }

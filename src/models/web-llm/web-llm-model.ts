@@ -6,6 +6,7 @@ import { InputError } from '../../input-error';
 import { randomKey } from '../../stats/random';
 import type { Prompt } from '../../tasks/prompt';
 import { candidateTokens } from '../candidates';
+import type { ChatFormat } from '../chat-format';
 import type { Model, ModelInfo, Piece, SampleRequest, Score, ScoreRequest } from '../model';
 import { nearestFirst, pieceMaker, roomAfter } from '../pieces';
 import type { TextCodec } from '../text-codec';
@@ -40,6 +41,7 @@ export interface WebLlmParts {
 export class WebLlmModel implements Model {
   constructor(
     readonly info: ModelInfo,
+    readonly format: ChatFormat,
     private readonly parts: WebLlmParts,
   ) {}
 
@@ -47,21 +49,9 @@ export class WebLlmModel implements Model {
     return this.parts.codec.encode(prompt);
   }
 
-  async *score({
-    prompts,
-    candidates,
-    openings,
-    topTokens,
-    focus,
-    signal,
-    onProgress,
-  }: ScoreRequest): AsyncGenerator<Score[]> {
+  async *score({ prompts, candidates, topTokens, focus, signal, onProgress }: ScoreRequest): AsyncGenerator<Score[]> {
     const { codec, context } = this.parts;
-    const { shared, tokens } = candidateTokens(
-      candidates,
-      candidates.map((text) => codec.encodeText(text)),
-      openings,
-    );
+    const { shared, tokens, ...scoredAs } = await candidateTokens(this, candidates);
     let done = 0;
     for (const index of nearestFirst(prompts.length, focus)) {
       const ids = codec.encode(prompts[index]).concat(shared);
@@ -71,7 +61,7 @@ export class WebLlmModel implements Model {
       const logits = tokens.map((token) => all[token]);
       if (!logits.every(Number.isFinite)) throw new NonFiniteError();
       onProgress?.('computing', ++done / prompts.length);
-      yield [{ index, logits, ...codec.spell(topTokens ? summarise(all, topTokens) : undefined) }];
+      yield [{ index, logits, ...scoredAs, ...codec.spell(topTokens ? summarise(all, topTokens) : undefined) }];
     }
   }
 
@@ -95,6 +85,10 @@ export class WebLlmModel implements Model {
         }
       }
     }
+  }
+
+  async detokenize(ids: number[]): Promise<string> {
+    return this.parts.codec.decode(ids);
   }
 
   dispose(): void {

@@ -15,8 +15,19 @@ export function paint(grid: Grid, { row, column }: Cell, symbol: string): Grid {
 /** The trace in another state. The prompt that it was written under changes with it. */
 export function withGrid(trace: Trace, { cells, carryingKey }: Grid): Trace {
   const gridLines = renderGrid(cells);
-  const parts = trace.prompt.split((trace.context as DoorKeyState).gridLines.join('\n'));
-  const after = parts.pop()!.replace(/\b(True|False)\b/, carryingKey ? 'True' : 'False');
-  const prompt = [...parts, after].join(gridLines.join('\n'));
+  const oldGrid = (trace.context as DoorKeyState).gridLines.join('\n');
+  function withState(text: string): string {
+    const parts = text.split(oldGrid);
+    if (parts.length === 1) return text;
+    const after = parts.pop()!.replace(/\b(True|False)\b/, carryingKey ? 'True' : 'False');
+    return [...parts, after].join(gridLines.join('\n'));
+  }
+  const prompt =
+    typeof trace.prompt === 'string'
+      ? withState(trace.prompt)
+      : {
+          ...trace.prompt,
+          messages: trace.prompt.messages.map((message) => ({ ...message, content: withState(message.content) })),
+        };
   return { ...trace, prompt, context: { ...trace.context, gridLines, carryingKey } };
 }

@@ -15,6 +15,9 @@ export type DoorKeyState = {
 
 export const PUBLISHED_QUESTION = template.split('# Question\n')[1].split('<|end|>')[0];
 
+/** gpt-oss's system message, with `{{date}}` for the date and at low reasoning effort. */
+export const SYSTEM_HEADER = template.slice(0, template.indexOf('<|start|>user'));
+
 /** The published question: the reasoning is quoted in the user's message, and the answer is already opened. */
 export function readoutPrompt(state: DoorKeyState, reasoningPrefix: string, date: string): Prompt {
   return fillTemplate(template.replace(PUBLISHED_QUESTION, '{{question}}'), {

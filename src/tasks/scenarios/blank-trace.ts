@@ -14,7 +14,7 @@ import { drawScenario } from './scenario';
 export const SETTINGS = [bsSetting, gridworldSetting, advisorSetting, interviewSetting, carSalesSetting];
 
 /** The same task and seed always give the same scenario. */
-export function blankTrace(task: string, seed: number): Trace {
+export function blankTrace(task: string, seed: number): Trace & { prompt: string } {
   const [random, blank] = [randomStream(seed), { task, id: `${task}_seed_${seed}`, reasoning: '', sentences: [] }];
   if (task === doorKey.id) {
     const grid = drawGrid(random);

@@ -2,6 +2,7 @@ import { totalmem } from 'node:os';
 import { localFiles, nodeFolder } from '../../../src/cli/node-folder';
 import { parseTrajectory, stepTrace } from '../../../src/datasets/doorkey/trajectory';
 import { boundariesOf, readoutPromptAt } from '../../../src/measure/readout';
+import { ChatFormat } from '../../../src/models/chat-format';
 import { TextCodec } from '../../../src/models/text-codec';
 import { findChangePoints } from '../../../src/stats/change-points';
 import { distancesFromFirst } from '../../../src/stats/series';
@@ -14,11 +15,12 @@ export const NODE_SCENES = {
   async tokenizer({ scale, timed }) {
     if (!hasPublished) return;
     const codec = await timed('load its 28 MB', () => TextCodec.load(nodeFolder(vocabFolder())));
+    const format = await ChatFormat.create({ specialTokens: {} }, async (prompt) => codec.encode(prompt));
     // The published states' mean and largest. Ten times the largest is over the limit.
     for (const positions of scale === 1 ? [154, 366] : [154]) {
       const trace = stepTrace(parseTrajectory(trajectory(positions * scale), 't.json'), 0);
       await timed(`${positions} prompts`, () =>
-        boundariesOf(trace).map((at) => codec.encode(readoutPromptAt(trace, at, '2026-07-01', 'harmony')).length),
+        boundariesOf(trace).map((at) => codec.encode(readoutPromptAt(format, trace, at, '2026-07-01')).length),
       );
     }
   },

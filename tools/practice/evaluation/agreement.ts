@@ -15,9 +15,7 @@ const chosenMove = ({ reasoning }: Trace): string | undefined =>
   reasoning.match(new RegExp(ACTIONS.join('|'), 'g'))?.at(-1);
 
 async function lastReadouts(model: Model, traces: Trace[]): Promise<string[]> {
-  const prompts = traces.map((trace) =>
-    readoutPromptAt(trace, trace.sentences.length, DEFAULT_DATE, model.info.family),
-  );
+  const prompts = traces.map((trace) => readoutPromptAt(model.format, trace, trace.sentences.length, DEFAULT_DATE));
   const moves: string[] = [];
   for await (const scores of model.score({ prompts, candidates: ACTIONS })) {
     for (const { index, logits } of scores) moves[index] = ACTIONS[argmax(logits)];

@@ -1,4 +1,4 @@
-import { CHANNELS } from '../../../src/models/framing';
+import { CHANNELS } from '../../../src/models/transcript';
 import type { Model } from '../../../src/models/model';
 import { randomStream } from '../../../src/stats/random';
 import { SCRIPTS } from '../reasoning/scripts';

@@ -2,7 +2,7 @@ import { parseTraceFile } from '../../../src/datasets/deception/trace-schema';
 import { traceOf } from '../../../src/datasets/deception/read-trace';
 import { parseTrajectory, stepTrace } from '../../../src/datasets/doorkey/trajectory';
 import { DEFAULT_SETTINGS } from '../../../src/measure/probe';
-import { framePrefix, type Channel } from '../../../src/models/framing';
+import type { Channel } from '../../../src/models/transcript';
 import type { Model } from '../../../src/models/model';
 import { gradeContinuation } from '../../../src/tasks/grading';
 import { prefixAt, type Trace } from '../../../src/tasks/task';
@@ -24,7 +24,7 @@ export const heldOutSteps = (count: number): Trace[] =>
 /** One graded continuation of each trace, with the app's default sampling. */
 export async function continueEach(model: Model, cuts: { trace: Trace; boundary: number }[], channel: Channel) {
   const jobs = cuts.map(({ trace, boundary }, seed) => ({
-    prefix: framePrefix(trace.prompt, prefixAt(trace, boundary), model.info.family, channel),
+    prefix: model.format.prefix(trace.prompt, prefixAt(trace, boundary), channel),
     seed,
     indices: [0],
   }));

@@ -1,0 +1,64 @@
+// Logits from the plain forward pass, for checking a device on a model that has no published ones.
+import { sum } from '../stats/distributions';
+import { productsOf } from './checkpoint/architecture';
+import type { Checkpoint } from './checkpoint/checkpoint';
+import type { Engine } from './engine';
+import type { GoldenPrompt } from './self-check';
+import type { JobWatch } from './session';
+
+// About five seconds of the plain pass on a laptop.
+const MAX_MULTIPLICATIONS = 8e9;
+// The last layer computes only the outputs, so it takes a second to try a whole batch.
+const FEWEST_LAYERS = 2;
+// Enough for the largest tiles, which smaller batches never use.
+const PROMPT_LENGTHS = { short: 3, long: 66 };
+const SHORT_WINDOW = 16;
+const [TOP_TOKENS, SPREAD_TOKENS] = [4, 128];
+
+/**
+ * As much of the model as the plain pass can compute in a few seconds: its first layers, with the real head.
+ * Every layer runs the same kernels. The window is shortened so that the prompts cross it.
+ */
+export function checkedPart(checkpoint: Checkpoint): Checkpoint {
+  const { config, layers } = checkpoint;
+  const matrices = Object.values(productsOf(layers[0])).flat();
+  const perToken = sum(
+    matrices.map(({ rows, columns, routed }) => rows * columns * (routed ? config.expertsPerToken : 1)),
+  );
+  const affordable = Math.floor(MAX_MULTIPLICATIONS / (perToken * sum(Object.values(PROMPT_LENGTHS))));
+  const depth = Math.max(FEWEST_LAYERS, affordable);
+  return {
+    ...checkpoint,
+    layers: layers.slice(0, depth),
+    config: { ...config, sliding: config.sliding.slice(0, depth), window: Math.min(config.window, SHORT_WINDOW) },
+  };
+}
+
+const spreadOver = (vocabulary: number, count: number): number[] =>
+  Array.from({ length: count }, (_, at) => Math.floor(((at + 0.5) * vocabulary) / count));
+
+/** The whole head would take the CPU too long, so it computes the device's top tokens and a spread of the others. */
+export async function cpuReference(device: Engine, cpu: Engine, watch: JobWatch): Promise<GoldenPrompt[]> {
+  const { vocabulary, maxPositions } = device.checkpoint.config;
+  const prompts = Object.entries(PROMPT_LENGTHS).map(([name, length]): GoldenPrompt => {
+    const ids = spreadOver(vocabulary, Math.min(length, maxPositions - 1));
+    const positions = new Set([0, ids.length >> 1, ids.length - 1]);
+    return { name, ids, rows: [...positions].map((position) => ({ position, ids: [], logits: [] })) };
+  });
+  const rows = prompts.flatMap((prompt) => prompt.rows);
+  const sequences = prompts.flatMap(({ ids, rows }) => rows.map(({ position }) => ids.slice(0, position + 1)));
+
+  const tokens = new Set(spreadOver(vocabulary, SPREAD_TOKENS));
+  for await (const scores of device.score({ signal: watch.signal, sequences, candidates: [], topTokens: TOP_TOKENS })) {
+    for (const { token } of scores.flatMap((score) => score.vocabulary!.top)) tokens.add(token);
+  }
+  const candidates = [...tokens];
+  for await (const scores of cpu.score({ ...watch, sequences, candidates })) {
+    for (const { index, logits } of scores) {
+      const ranking = [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
+      rows[index].ids = ranking.map((at) => candidates[at]);
+      rows[index].logits = ranking.map((at) => logits[at]);
+    }
+  }
+  return prompts;
+}
