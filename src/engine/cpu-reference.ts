@@ -2,6 +2,7 @@
 import { sum } from '../stats/distributions';
 import { productsOf } from './checkpoint/architecture';
 import type { Checkpoint } from './checkpoint/checkpoint';
+import type { Config } from './checkpoint/config';
 import type { Engine } from './engine';
 import type { GoldenPrompt } from './self-check';
 import type { JobWatch } from './session';
@@ -10,14 +11,23 @@ import type { JobWatch } from './session';
 const MAX_MULTIPLICATIONS = 8e9;
 // The last layer computes only the outputs, so it takes a second to try a whole batch.
 const FEWEST_LAYERS = 2;
-// Enough for the largest tiles, which smaller batches never use.
-const PROMPT_LENGTHS = { short: 3, long: 66 };
+// The long prompt is enough for the largest tiles, which smaller batches never use.
+const SHORT_PROMPT = 3;
+const LONG_PROMPT = 66;
+const LONGEST_PROMPT = 256;
 const SHORT_WINDOW = 16;
-const [TOP_TOKENS, SPREAD_TOKENS] = [4, 128];
+const TOP_TOKENS = 4;
+const SPREAD_TOKENS = 128;
+
+/** The long prompt crosses the window, if there is one. */
+function promptLengths({ sliding, window }: Config): { short: number; long: number } {
+  const crossing = sliding.includes(true) ? window + SHORT_WINDOW : 0;
+  return { short: SHORT_PROMPT, long: Math.max(LONG_PROMPT, crossing) };
+}
 
 /**
- * As much of the model as the plain pass can compute in a few seconds: its first layers, with the real head.
- * Every layer runs the same kernels. The window is shortened so that the prompts cross it.
+ * As much of the model as the plain pass can compute in a few seconds. That is all of a small one. Of a large one it is
+ * the first layers, which run the same kernels as the rest, with the real head and a shorter window.
  */
 export function checkedPart(checkpoint: Checkpoint): Checkpoint {
   const { config, layers } = checkpoint;
@@ -25,8 +35,11 @@ export function checkedPart(checkpoint: Checkpoint): Checkpoint {
   const perToken = sum(
     matrices.map(({ rows, columns, routed }) => rows * columns * (routed ? config.expertsPerToken : 1)),
   );
-  const affordable = Math.floor(MAX_MULTIPLICATIONS / (perToken * sum(Object.values(PROMPT_LENGTHS))));
-  const depth = Math.max(FEWEST_LAYERS, affordable);
+  const affordableLayers = (tokens: number): number => Math.floor(MAX_MULTIPLICATIONS / (perToken * tokens));
+  const { long } = promptLengths(config);
+  if (long <= LONGEST_PROMPT && affordableLayers(long) >= layers.length) return checkpoint;
+
+  const depth = Math.max(FEWEST_LAYERS, affordableLayers(LONG_PROMPT));
   return {
     ...checkpoint,
     layers: layers.slice(0, depth),
@@ -39,8 +52,9 @@ const spreadOver = (vocabulary: number, count: number): number[] =>
 
 /** The whole head would take the CPU too long, so it computes the device's top tokens and a spread of the others. */
 export async function cpuReference(device: Engine, cpu: Engine, watch: JobWatch): Promise<GoldenPrompt[]> {
-  const { vocabulary, maxPositions } = device.checkpoint.config;
-  const prompts = Object.entries(PROMPT_LENGTHS).map(([name, length]): GoldenPrompt => {
+  const { config } = device.checkpoint;
+  const { vocabulary, maxPositions } = config;
+  const prompts = Object.entries(promptLengths(config)).map(([name, length]): GoldenPrompt => {
     const ids = spreadOver(vocabulary, Math.min(length, maxPositions - 1));
     const positions = new Set([0, ids.length >> 1, ids.length - 1]);
     return { name, ids, rows: [...positions].map((position) => ({ position, ids: [], logits: [] })) };

@@ -52,6 +52,13 @@ export class Engine {
     yield* this.run((session) => sampleTree(session, { ...request, jobs }, waiting));
   }
 
+  /** Empties the cache and the counts, and keeps the kernels and weights. No job may be running. */
+  reset(): this {
+    this.session.tree.makeRoom(Infinity);
+    Object.assign(this.usage, { tokensComputed: 0, loadingSeconds: 0 });
+    return this;
+  }
+
   dispose(): void {
     this.runner.dispose();
   }

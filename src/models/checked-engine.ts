@@ -41,33 +41,39 @@ function describeReference(whole: Checkpoint, part: Checkpoint): string {
   return `the plain forward pass on the CPU${extent}`;
 }
 
-/** On an engine of its own, so that the check leaves nothing in the cache, the counts or the budget. */
-async function checkDevice(checkpoint: Checkpoint, options: LoadOptions): Promise<SelfCheck> {
+async function checkDevice(engine: Engine, whole: Checkpoint, options: LoadOptions): Promise<SelfCheck> {
   const { published, signal, onProgress } = options;
   const watch: JobWatch = { signal, onProgress: (_, share) => onProgress?.('self-check', share) };
-  const part = published ? checkpoint : checkedPart(checkpoint);
-  const reference = published ? 'the model’s published float32 logits' : describeReference(checkpoint, part);
-  const tolerance = toleranceFor(checkpoint.config);
+  const part = engine.checkpoint;
+  const reference = published ? 'the model’s published float32 logits' : describeReference(whole, part);
+  const tolerance = toleranceFor(whole.config);
   onProgress?.('self-check', 0);
-  const engine = await openEngine(part, options);
   try {
     const prompts = published ?? (await cpuReference(engine, openCpuEngine(part), watch));
     return { reference, tolerance, prompts: await checkPrompts(engine, prompts, published ? watch : { signal }) };
   } catch (error) {
     if (error instanceof NonFiniteError) return { reference, tolerance, prompts: [] };
     throw error;
-  } finally {
-    engine.dispose();
   }
 }
 
 export async function openCheckedEngine(checkpoint: Checkpoint, options: LoadOptions): Promise<CheckedEngine> {
   const [fingerprint, adapter] = await Promise.all([fingerprintOf(checkpoint), findAdapter(options.gpu)]);
-  const subject = [fingerprint, adapter && describeAdapter(adapter), Boolean(options.published)];
-  const selfCheck =
-    adapter || options.published
-      ? await checkOnce(subject, options, () => checkDevice(checkpoint, options))
-      : undefined;
-  options.signal?.throwIfAborted();
-  return { engine: await openEngine(checkpoint, options), fingerprint, selfCheck };
+  if (!adapter && !options.published) return { engine: await openEngine(checkpoint, options), fingerprint };
+
+  let checked: Engine | undefined;
+  try {
+    const subject = [fingerprint, adapter && describeAdapter(adapter), Boolean(options.published)];
+    const selfCheck = await checkOnce(subject, options, async () => {
+      checked = await openEngine(options.published ? checkpoint : checkedPart(checkpoint), options);
+      return checkDevice(checked, checkpoint, options);
+    });
+    // An engine on the whole model is kept, with its kernels and weights. One on a part makes way for the whole.
+    if (checked?.checkpoint === checkpoint) return { engine: checked.reset(), fingerprint, selfCheck };
+    checked?.dispose();
+    return { engine: await openEngine(checkpoint, options), fingerprint, selfCheck };
+  } catch (error) {
+    checked?.dispose();
+    throw error;
+  }
 }

@@ -1,10 +1,11 @@
-// npm run bench -- [--preset peer|full] [--gguf FILE] [--llama FOLDER] [--gpu-memory MB] [--quick]
+// npm run bench -- [--preset peer|full|smollm2] [--gguf FILE] [--llama FOLDER] [--gpu-memory MB] [--quick]
 // Checks parity and stability, times both jobs beside llama.cpp, and profiles the kernels. docs/performance.md has the method.
 import { parseArgs } from 'node:util';
 import { dawn } from '../../src/cli/dawn';
 import { diskMemory } from '../../src/cli/disk-memory';
 import { continuationsOf, gpuEngine, largestDifference, logitsOf, randomTokens } from '../support/engine';
 import { checkpointFolder, referenceCase } from '../support/files';
+import { smolLm2Folder } from '../support/smollm2';
 import { peer } from './peer';
 import { ceilings, profile, withTimestamps } from './profile';
 
@@ -24,7 +25,7 @@ const [PREFIX, STEPS, PEER_STEPS] = options.preset === 'full' ? [640, 256, 256] 
 const PROFILED_STEPS = 4;
 
 const open = async (preset) =>
-  gpuEngine(checkpointFolder(preset), {
+  gpuEngine(preset === 'smollm2' ? await smolLm2Folder() : checkpointFolder(preset), {
     gpu: withTimestamps(await dawn()),
     memory: diskMemory(),
     budget: options['gpu-memory'] * 1e6,

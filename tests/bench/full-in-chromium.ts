@@ -65,7 +65,7 @@ await stage('download and hash', () =>
   row
     .getByRole('button', { name: 'Download' })
     .click()
-    .then(() => row.getByRole('button', { name: 'Use' }).waitFor()),
+    .then(() => row.getByRole('button', { name: 'Use', exact: true }).waitFor()),
 );
 
 const worker = page.workers().find((candidate) => candidate.url().includes('/model-'));
@@ -83,7 +83,7 @@ await worker.evaluate(() => {
 });
 await stage('load and self-check', () =>
   row
-    .getByRole('button', { name: 'Use' })
+    .getByRole('button', { name: 'Use', exact: true })
     .click()
     .then(() => page.getByRole('heading', { name: `In use: ${manifest.repo}` }).waitFor()),
 );

@@ -33,7 +33,7 @@ export async function profile({ gpu, scratch }, work) {
     dispatches.push({
       kernel: pipeline.label,
       operations,
-      bytes: /product|expert/.test(pipeline.label) ? buffers[1].size : 0,
+      bytes: /product/.test(pipeline.label) ? buffers[1].size : 0,
     });
   };
   await work();

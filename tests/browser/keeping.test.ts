@@ -106,7 +106,7 @@ test.each(['runs', 'model'])('a %s worker that does not load is reported, and no
 });
 
 test('an opened copy of a run adds its results to it, and one with other labels is kept beside it', async () => {
-  const [whole, page] = [readJson('tests/fixtures/resample-run-1.json'), await open({ hash: '#/library?tab=runs' })];
+  const [whole, page] = [readJson('tests/fixtures/resample-run-2.json'), await open({ hash: '#/library?tab=runs' })];
   const [probe] = whole.probes;
   const withContinuations = (continuations) => ({ ...whole, probes: [{ ...probe, continuations }] });
   const relabelled = withContinuations([{ ...probe.continuations[0], overruled: { outcome: null, note: 'Mine.' } }]);
@@ -131,5 +131,5 @@ test('a stored run of version 1 is listed, deleting can be undone, and a newer o
   await button(page, 'Delete').click();
   await expect.poll(() => storedRuns(page)).toEqual([newer]);
   await button(page, 'Undo').click();
-  await expect.poll(() => storedRuns(page)).toEqual([old, newer]);
+  await expect.poll(() => storedRuns(page)).toEqual([{ ...old, version: 2 }, newer]);
 });

@@ -52,9 +52,14 @@ test.each([
   expect(await load(new Map())).toMatchObject({ selfCheck: 'failed' });
 });
 
-test('a small model is checked whole, and a large one over its first layers', () => {
-  expect(checkedPart(checkpoint).layers).toHaveLength(3);
+test('a small model is checked whole, and a large one over its first layers', async () => {
+  expect(checkedPart(checkpoint)).toBe(checkpoint);
   const wide = checkpoint.layers.map((layer) => ({ ...layer, down: { ...layer.down, rows: 1e4, columns: 1e4 } }));
   const part = checkedPart({ ...checkpoint, layers: wide });
   expect([part.layers.length, part.config.sliding.length]).toEqual([2, 2]);
+
+  const longWindow = await openCheckpoint(nodeFolder(checkpointFolder('qwen2-sliding', { sliding_window: 1000 })));
+  const { engine, selfCheck } = await openCheckedEngine(longWindow, { gpu: await dawn(), budget: 1e9 });
+  expect(checkedPart(longWindow).config.window).toBe(16);
+  expect([engine.checkpoint, verdictOf(selfCheck)]).toEqual([longWindow, { selfCheck: 'passed' }]);
 });

@@ -82,8 +82,8 @@ export async function compileKernels(
     output: product('dense product', layer.output),
     router: layer.router ? product('dense product', layer.router) : Promise.resolve({}),
     head: product('dense product', head),
-    gateUp: product('gate and up', layer.gateUp[0], true),
-    down: product('down', layer.down),
+    gateUp: product('gate and up product', layer.gateUp[0], true),
+    down: product('down product', layer.down),
   });
   const steps = awaitValues({
     interleave: compile('interleave', [interleave]),
