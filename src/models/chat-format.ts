@@ -5,9 +5,15 @@ import type { Conversation, Message } from '../tasks/conversation';
 import { promptText, type Prompt } from '../tasks/prompt';
 import { ChatTemplate, type TemplateSource } from './chat-template';
 import { standardTemplate, type Tokenize } from './standard-templates';
-import { familyOf, parseTranscript, THINK, withoutOpenThought, type Channel, type Family } from './transcript';
-
-const THINK_END = '</think>';
+import {
+  familyOf,
+  parseTranscript,
+  THINK,
+  THINK_END,
+  withoutOpenThought,
+  type Channel,
+  type Family,
+} from './transcript';
 
 interface ReasoningMarkers {
   open(channel: Channel): string;

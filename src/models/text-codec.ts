@@ -6,6 +6,7 @@ import { messageOf, validate, wholeNumber } from '../input';
 import { InputError } from '../input-error';
 import type { Prompt } from '../tasks/prompt';
 import type { Score } from './model';
+import { THINK_END } from './transcript';
 
 const flag = v.optional(v.boolean(), false);
 const AddedToken = v.object({
@@ -90,14 +91,14 @@ export class TextCodec {
     return ids;
   }
 
-  /** Drops special tokens, and the head's spare rows that no token has. Others that were added, like `</think>`, stay. */
+  /** Drops special tokens, and the head's spare rows that no token has. The end of a thought always stays. */
   decode(ids: number[]): string {
     const at = ids.findIndex((id) => this.controls.has(id) || this.plain.id_to_token(id) === undefined);
     if (at < 0) return this.plain.decode([...this.lead.ids, ...ids]).slice(this.lead.text.length);
     const control = this.controls.get(ids[at]);
     return (
       this.decode(ids.slice(0, at)) +
-      (control && !control.special ? control.content : '') +
+      (control && (!control.special || control.content === THINK_END) ? control.content : '') +
       this.decode(ids.slice(at + 1))
     );
   }

@@ -69,6 +69,7 @@ const SYNTAX: Record<KnownFamily, { assistant: string; turns(text: string): Turn
 };
 
 export const THINK = '<think>';
+export const THINK_END = '</think>';
 
 /** A prompt without the white space at its end, or the tag there that opens the reasoning. */
 export function withoutOpenThought(prompt: string): string {

@@ -20,6 +20,7 @@ const SENTENCE_PIECE = {
   added_tokens: [
     { id: 9, content: '<s>' },
     { id: 10, content: '<|end|>', rstrip: true },
+    { id: 11, content: '</think>', special: true },
   ],
   normalizer: null,
   pre_tokenizer: { type: 'Metaspace', replacement: '▁', prepend_scheme: 'first' },
@@ -38,7 +39,7 @@ const SENTENCE_PIECE = {
 test('a tokenizer that adds a space does so only at the start, and sampled tokens keep theirs', async () => {
   const codec = new TextCodec(SENTENCE_PIECE);
   expect(codec.encode([{ markup: 'a<s>b<|end|> a' }])).toEqual([3, 9, 2, 10, 1]);
-  expect(codec.decode([4])).toBe(' b');
+  expect(codec.decode([4, 9, 11, 3])).toBe(' b</think> a');
   const model = { tokenize: async (prompt) => codec.encode(prompt) };
   expect(await candidateTokens(model, ['a', 'b'])).toEqual({ shared: [], tokens: [1, 2] });
 });

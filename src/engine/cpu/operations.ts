@@ -1,5 +1,5 @@
 // The model's operations on one token, as plainly as they can be written.
-import { softmax, sum } from '../../stats/distributions';
+import { softmax } from '../../stats/distributions';
 import type { Config } from '../checkpoint/config';
 import { dot } from './linear';
 
@@ -48,16 +48,24 @@ export function attend(
   { heads, kvHeads, headSize }: Config,
 ): Float32Array {
   const output = new Float32Array(queries.length);
+  const scores = new Float64Array(visible.length);
+  const weights = new Float64Array(visible.length);
   for (let head = 0; head < heads; head++) {
     const query = queries.subarray(head * headSize, (head + 1) * headSize);
     const accumulator = output.subarray(head * headSize, (head + 1) * headSize);
     const offset = Math.floor(head / (heads / kvHeads)) * headSize;
     const sink = sinks?.[head] ?? -Infinity;
-    const scores = visible.map(({ key }) => dot(query, key, offset) / Math.sqrt(headSize));
-    const peak = scores.reduce((highest, score) => Math.max(highest, score), sink);
-    const weights = scores.map((score) => Math.exp(score - peak));
-    const mass = sum(weights) + Math.exp(sink - peak);
-    visible.forEach(({ value }, at) => addScaled(accumulator, value, weights[at] / mass, offset));
+    let peak = sink;
+    for (let at = 0; at < visible.length; at++) {
+      scores[at] = dot(query, visible[at].key, offset) / Math.sqrt(headSize);
+      peak = Math.max(peak, scores[at]);
+    }
+    let mass = Math.exp(sink - peak);
+    for (let at = 0; at < visible.length; at++) {
+      weights[at] = Math.exp(scores[at] - peak);
+      mass += weights[at];
+    }
+    for (let at = 0; at < visible.length; at++) addScaled(accumulator, visible[at].value, weights[at] / mass, offset);
   }
   return output;
 }
