@@ -7,7 +7,7 @@ import { loadChoice, type LoadContext, type ModelChoice } from '../models/catalo
 import { describeFit, type ModelSize } from '../models/fit';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
 import type { SelfCheck } from '../models/self-check';
-import type { deleteWebLlm, listWebLlm } from '../models/web-llm/load';
+import type { deleteWebLlm, listWebLlm } from '../models/web-llm/listing';
 import type { Readout, ReadoutRun, ResampleSettings } from '../store/run';
 import { promptText } from '../tasks/prompt';
 import type { Trace } from '../tasks/task';
@@ -79,11 +79,11 @@ export class Instrument {
   }
 
   async listWebLlm(hub: string, own: ModelRecord[]): ReturnType<typeof listWebLlm> {
-    return (await import('../models/web-llm/load')).listWebLlm(this.gpu, hub, own);
+    return (await import('../models/web-llm/listing')).listWebLlm(this.gpu, hub, own);
   }
 
   async deleteWebLlm(...what: Parameters<typeof deleteWebLlm>): Promise<void> {
-    await (await import('../models/web-llm/load')).deleteWebLlm(...what);
+    await (await import('../models/web-llm/listing')).deleteWebLlm(...what);
   }
 
   /** Undefined if it is stopped. */

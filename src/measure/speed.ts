@@ -1,8 +1,10 @@
 // This device's speed on a model, and the time estimates that follow from it.
-import type { JobWatch, Model } from '../models/model';
+import type { Batching, JobWatch, Model } from '../models/model';
+import { sum } from '../stats/distributions';
 import { DEFAULT_SAMPLES, DEFAULT_SETTINGS } from './probe';
 
 export interface Speed {
+  batching: Batching;
   promptTokensPerSecond: number;
   /** Seconds for one more token of a lone continuation, and of each of 50. */
   loneStep: number;
@@ -10,7 +12,10 @@ export interface Speed {
 }
 
 export interface Workload {
+  /** With what the prompts share counted once. */
   promptTokens: number;
+  /** With every prompt counted whole. If absent, each continuation is taken to follow `promptTokens`. */
+  unsharedPromptTokens?: number;
   /** Rounds that must follow one another, each of this many continuations. */
   rounds?: { continuations: number; tokens: number }[];
 }
@@ -25,9 +30,10 @@ async function secondsOf(results: AsyncIterable<unknown>): Promise<number> {
 }
 
 export async function measureSpeed(model: Model, { signal, onProgress }: JobWatch): Promise<Speed> {
-  // The engine computes identical continuations once, so it must draw unlike ones. The others gain nothing from that,
+  const { batching } = model;
+  // A tree computes identical continuations once, so it must draw unlike ones. The others gain nothing from that,
   // and llama.cpp's server fails on the broken UTF-8 that hot draws give.
-  const temperature = model.info.backend === 'engine' ? 2 : 0;
+  const temperature = batching === 'tree' ? 2 : 0;
   const sample = (text: string, count: number, maxTokens: number): Promise<number> =>
     secondsOf(
       model.sample({
@@ -50,19 +56,28 @@ export async function measureSpeed(model: Model, { signal, onProgress }: JobWatc
   );
   onProgress?.('computing', 0);
   const loneStep = await step(1);
-  const batchStep = await step(DEFAULT_SAMPLES);
+  const batchStep = batching === 'none' ? DEFAULT_SAMPLES * loneStep : await step(DEFAULT_SAMPLES);
   onProgress?.('computing', 0.6);
   // Random digits, so that no cache has seen them.
   const text = Array.from({ length: PROMPT_WORDS / 2 }, () => Math.floor(10 * Math.random())).join(' ');
   const tokens = (await model.tokenize([{ text }])).length;
   const seconds = await sample(text, 1, 1);
-  return { promptTokensPerSecond: tokens / seconds, loneStep, batchStep };
+  return { batching, promptTokensPerSecond: tokens / seconds, loneStep, batchStep };
+}
+
+/** No continuation waits for another's end, but each pays for its whole prompt. */
+function secondsOneByOne({ promptTokensPerSecond, loneStep }: Speed, workload: Workload): number {
+  const { promptTokens, unsharedPromptTokens, rounds = [] } = workload;
+  const continuations = sum(rounds.map((round) => round.continuations));
+  const prefilled = unsharedPromptTokens ?? promptTokens * Math.max(1, continuations);
+  const sampled = sum(rounds.map((round) => round.continuations * round.tokens));
+  return prefilled / promptTokensPerSecond + sampled * loneStep;
 }
 
 // The longest continuation of a round decides its length, and is well above the mean.
 const LONGEST_OVER_MEAN = 2;
 
-export function estimateSeconds(
+function secondsInBatches(
   { promptTokensPerSecond, loneStep, batchStep }: Speed,
   { promptTokens, rounds = [] }: Workload,
 ): number {
@@ -78,3 +93,6 @@ export function estimateSeconds(
     prompt,
   );
 }
+
+export const estimateSeconds = (speed: Speed, workload: Workload): number =>
+  speed.batching === 'none' ? secondsOneByOne(speed, workload) : secondsInBatches(speed, workload);

@@ -29,6 +29,8 @@ export const folderIdentity = (name: string): Identity => ({
 
 /** The engine behind the model interface. */
 export class EngineModel implements Model {
+  readonly batching = 'tree';
+
   private constructor(
     readonly engine: Engine,
     readonly codec: TextCodec,

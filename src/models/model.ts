@@ -84,10 +84,17 @@ export interface Piece {
   end?: 'stop' | 'length';
 }
 
+/**
+ * How a back end computes many sequences: as one `tree` in which what they share is computed once, in `parallel` but
+ * each by itself, or with `none` of that, one after another and each from its first token.
+ */
+export type Batching = 'tree' | 'parallel' | 'none';
+
 /** Every back end. Results stream in batches; a request's `signal` stops it, and the iteration then throws. */
 export interface Model {
   readonly info: ModelInfo;
   readonly format: ChatFormat;
+  readonly batching: Batching;
   /** The figures behind `info.selfCheck`. */
   readonly selfCheck?: SelfCheck;
   score(request: ScoreRequest): AsyncIterable<Score[]>;

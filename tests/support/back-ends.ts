@@ -3,37 +3,36 @@ import { readFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { nodeFolder } from '../../src/cli/node-folder';
 import { EngineModel, PRACTICE } from '../../src/models/engine-model';
-import { LogitTap, WebLlmModel } from '../../src/models/web-llm/web-llm-model';
+import { WebLlmModel } from '../../src/models/web-llm/web-llm-model';
 import { logSumExp, softmax } from '../../src/stats/distributions';
 import { continuationsOf, logitsOf } from './engine';
 import { listen } from './hub';
 
 export const practiceModel = (gpu) => EngineModel.load(nodeFolder('public/practice'), PRACTICE, { gpu, budget: 4e9 });
 
-async function allLogits({ engine }, ids) {
+export async function allLogits({ engine }, ids) {
   const candidates = [...Array(engine.checkpoint.config.vocabulary).keys()];
   return Float32Array.from((await logitsOf(engine, { sequences: [ids], candidates }))[0]);
 }
 
-/** The part of `MLCEngine` that the adapter uses, as its published types and source describe it. */
+/** The adapter on a plain sequence. tests/support/mlc-engine.ts stands in for WebLLM itself. */
 export async function webLlmStandIn() {
-  const [inner, tap] = [await practiceModel(), new LogitTap()];
+  const inner = await practiceModel();
   let cached = [];
-  const engine = {
-    resetChat: async () => void (cached = []),
-    forwardTokensAndSample: async (ids) => (
-      tap.processLogits(await allLogits(inner, (cached = [...cached, ...ids]))),
-      0
-    ),
-    unload: async () => {},
+  const sequence = {
+    start(ids, signal) {
+      cached = [];
+      return sequence.extend(ids, signal);
+    },
+    async extend(ids, signal) {
+      signal?.throwIfAborted();
+      cached = [...cached, ...ids];
+      return allLogits(inner, cached);
+    },
+    dispose() {},
   };
-  return new WebLlmModel(inner.info, inner.format, {
-    engine,
-    tap,
-    codec: inner.codec,
-    stopTokens: inner.engine.checkpoint.stopTokens,
-    context: 10_240,
-  });
+  const { stopTokens } = inner.engine.checkpoint;
+  return new WebLlmModel(inner.info, inner.format, { sequence, codec: inner.codec, stopTokens });
 }
 
 // The fields of vLLM 0.36's CompletionRequest that bear on sampling and scoring.

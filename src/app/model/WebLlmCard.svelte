@@ -3,6 +3,7 @@
   import * as v from 'valibot';
   import { checkedAddress } from '../../hub/network';
   import { parseJson, validate } from '../../input';
+  import type { ListedModel } from '../../models/web-llm/listing';
   import { bytes } from '../../units';
   import { desk } from '../state/desk.svelte';
   import { model } from '../state/model.svelte';
@@ -19,13 +20,19 @@
   });
   const own = new Stored('mlc-records.1', v.array(Record), []);
   const author = $derived(desk.resample?.author);
-  let listed = $state.raw<{ record: ModelRecord; stored: boolean }[] | null>(null);
+  let listed = $state.raw<ListedModel[] | null>(null);
   let pasted = $state('');
 
   const list = (): unknown =>
     notices.attempt(async () => (listed = await instrument.listWebLlm(settings.hub.value, own.value)));
   const use = (record: ModelRecord): unknown =>
     model.use({ kind: 'web-llm', record, hub: settings.hub.value }).then(list);
+
+  /** A record can be replaced by another of the same id, which is then not the one in use. */
+  const isInUse = (record: ModelRecord): boolean =>
+    model.info !== null &&
+    model.choice?.kind === 'web-llm' &&
+    JSON.stringify(model.choice.record) === JSON.stringify(record);
 
   async function remove(record: ModelRecord): Promise<void> {
     await model.release((choice) => choice.kind === 'web-llm' && choice.record.model_id === record.model_id);
@@ -44,27 +51,33 @@
 </script>
 
 <section class="panel stack">
-  <h2>Lighter models, on WebLLM <span class="tag">quantised</span></h2>
+  <h2>Lighter models, on WebLLM</h2>
   <p>
-    Two of the corpus’s DeepSeek distils, and small Qwen3 models. WebLLM runs one sequence at a time, so it takes a
-    continuation’s time for each.
+    Quantised builds of the corpus’s DeepSeek Llama distil and of small Qwen3 models. WebLLM runs one sequence at a
+    time, so it takes a continuation’s time for each.
   </p>
   {#if author?.startsWith('DeepSeek')}<p class="warning">The open trace was written by {author}.</p>{/if}
   {#if listed}
     <table aria-label="WebLLM models">
       <thead><tr><th>Model</th><th>GPU memory at 4,096 tokens; Juncture loads 10,240</th><th>Actions</th></tr></thead>
       <tbody>
-        {#each listed as { record, stored }, place (place)}
+        {#each listed as { record, stored, withdrawal }, place (place)}
           <tr>
             <td>
               {record.model_id}
-              {#if author && record.model_id.startsWith(author)}<span class="tag">suggested</span>{/if}
+              {#if withdrawal}
+                <p class="note">No longer offered. {withdrawal}</p>
+              {:else if author && record.model_id.startsWith(author)}
+                <span class="tag">suggested</span>
+              {/if}
             </td>
             <td>{record.vram_required_MB ? bytes(record.vram_required_MB * 1e6) : '–'}</td>
             <td class="row">
-              <button disabled={model.info?.name === record.model_id} onclick={() => use(record)}>
-                {stored ? 'Use' : 'Download and use'}
-              </button>
+              {#if !withdrawal}
+                <button disabled={isInUse(record)} onclick={() => use(record)}>
+                  {stored ? 'Use' : 'Download and use'}
+                </button>
+              {/if}
               <button
                 onclick={() =>
                   confirm(`Delete what is stored of ${record.model_id}?`) && notices.attempt(() => remove(record))}

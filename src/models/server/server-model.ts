@@ -61,6 +61,7 @@ const MARKER = /<[^\s<>]{1,60}>|\[\/?[A-Z_]{1,30}\]/g;
 
 /** A vLLM or llama.cpp server behind the model interface. Prompts go to it as token ids, from its own tokenizer. */
 export class ServerModel implements Model {
+  readonly batching = 'parallel';
   info!: ModelInfo;
   format!: ChatFormat;
   /** For each marker met in a text, whether the server takes it for one token. */

@@ -1,119 +1,71 @@
-// Everything that imports WebLLM itself. It is 6 MB, and is fetched only when the user asks for one of its models.
-import type { AppConfig, ModelRecord } from '@mlc-ai/web-llm';
-import * as v from 'valibot';
+// Loads an MLC model on WebLLM, and checks it on this device.
+import type { ModelRecord } from '@mlc-ai/web-llm';
 import { describeAdapter, findAdapter } from '../../engine/gpu/device';
-import { fetchBlob } from '../../hub/repository';
-import { fileCache, throughCache } from '../../hub/file-cache';
-import { addressOf, checkedAddress, DEFAULT_HUB } from '../../hub/network';
-import { messageOf, parseJson, validate } from '../../input';
+import { messageOf } from '../../input';
 import { InputError } from '../../input-error';
+import type { LoadContext } from '../catalogue';
 import { ChatFormat } from '../chat-format';
-import type { JobWatch, Model } from '../model';
-import { TextCodec } from '../text-codec';
-import { LogitTap, WebLlmModel } from './web-llm-model';
+import type { Model } from '../model';
+import { checkOnce, verdictOf } from '../self-check';
+import { readBuild } from './build';
+import { onHub, withdrawalOf } from './records';
+import { LONGEST_CHUNK, Runtime } from './runtime';
+import { checkedPrompt, checkSplits, toleranceOf } from './split-check';
+import { filesOf } from './storage';
+import { WebLlmModel } from './web-llm-model';
 
-const OFFERED = ['DeepSeek-R1-Distill-Qwen-7B', 'DeepSeek-R1-Distill-Llama-8B', 'Qwen3-0.6B', 'Qwen3-1.7B', 'Qwen3-4B'];
-// The corpus's own limit. WebLLM's records stop at 4,096.
-const CONTEXT = 10_240;
+/** A message from WebLLM or WebGPU may have no full stop. */
+const sentenceOf = (error: unknown): string => messageOf(error).trim().replace(/\.?$/, '.');
 
-const ChatConfig = v.object({ conv_template: v.object({ stop_token_ids: v.array(v.number()) }) });
-
-const library = () => import('@mlc-ai/web-llm');
-
-/** The record as WebLLM is given it: its files on the user's Hub. */
-function onHub(record: ModelRecord, hub: string): ModelRecord {
-  const model = checkedAddress(record.model.replace(DEFAULT_HUB, hub));
-  return {
-    ...record,
-    model: /\/resolve\/./.test(model) ? `${model}/` : `${model}/resolve/main/`,
-    model_lib: checkedAddress(record.model_lib),
-  };
-}
-
-const configOf = (record: ModelRecord): AppConfig => ({ model_list: [record] });
-const addressIn = (record: ModelRecord, name: string): string => addressOf(record.model, name);
-const isStored = async (record: ModelRecord): Promise<boolean> =>
-  (await library()).hasModelInCache(record.model_id, configOf(record));
-const OWN_FILES = ['mlc-chat-config.json', 'tokenizer.json'];
-
-/** The offered models, each in the build that this device can run, and then the user's own. */
-export async function listWebLlm(
-  gpu: GPU | undefined,
-  hub: string,
-  own: ModelRecord[],
-): Promise<{ record: ModelRecord; stored: boolean }[]> {
-  const { prebuiltAppConfig } = await library();
-  const build = (await findAdapter(gpu))?.features.has('shader-f16') ? 'q4f16_1' : 'q4f32_1';
-  const offered = OFFERED.flatMap((name) =>
-    prebuiltAppConfig.model_list.filter(({ model_id }) => model_id === `${name}-${build}-MLC`),
-  );
-  return Promise.all(
-    [...offered, ...own].map(async (record) => ({
-      record,
-      stored: await isStored(onHub(record, hub)),
-    })),
-  );
-}
-
-export async function deleteWebLlm(chosen: ModelRecord, hub: string): Promise<void> {
-  const record = onHub(chosen, hub);
-  // WebLLM fetches a model's index in order to delete it, so it is asked only about one that was begun here.
-  if (!(await fileCache.get(addressIn(record, OWN_FILES[0]))) && !(await isStored(record))) return;
-  await (await library()).deleteModelAllInfoInCache(record.model_id, configOf(record));
-  for (const name of OWN_FILES) await fileCache.delete(addressIn(record, name));
-}
-
-export async function loadWebLlm(
-  chosen: ModelRecord,
-  hub: string,
-  { gpu, signal, onProgress }: JobWatch & { gpu: GPU | undefined },
-): Promise<Model> {
+async function openModel(record: ModelRecord, context: LoadContext): Promise<Model> {
+  const { gpu } = context;
   const adapter = await findAdapter(gpu);
-  if (!adapter) throw new InputError('WebLLM needs WebGPU, and this browser offers no adapter.');
-  const record = onHub(chosen, hub);
-  const [config, tokenizer] = await Promise.all(
-    OWN_FILES.map((name) =>
-      throughCache(
-        addressIn(record, name),
-        async () => ({ blob: await fetchBlob(addressIn(record, name), signal) }),
-        async ({ blob }) => parseJson(await blob.text(), name),
-      ),
+  if (!gpu || !adapter) throw new InputError('It needs WebGPU, and this browser offers no adapter.');
+  const { config, codec, template, fingerprint } = await readBuild(record, context);
+  const format = await ChatFormat.create(template, async (prompt) => codec.encode(prompt));
+  const framing = await format.identity();
+  const chunkSize = Math.min(config.prefill_chunk_size ?? Infinity, LONGEST_CHUNK);
+  const device = describeAdapter(adapter);
+
+  const withStoredLibrary = { ...record, model_lib: filesOf(record).library.key };
+  const runtime = await Runtime.open(withStoredLibrary, chunkSize, { ...context, gpu });
+  context.defer(() => runtime.dispose());
+  const selfCheck = await checkOnce(['WebLLM', fingerprint, device], context, () =>
+    checkSplits(runtime, checkedPrompt(format, codec, chunkSize), toleranceOf(config.quantization), context),
+  );
+  context.signal?.throwIfAborted();
+  runtime.reportFaultTo((fault) =>
+    context.onLost(
+      `${record.model_id} has been unloaded. ${sentenceOf(fault)} Load it again, or choose another model.`,
     ),
   );
-  const stopTokens = validate(ChatConfig, config, OWN_FILES[0]).conv_template.stop_token_ids;
-  const codec = new TextCodec(tokenizer);
-  const format = await ChatFormat.create({ specialTokens: {} }, async (prompt) => codec.encode(prompt));
 
-  const tap = new LogitTap();
-  const engine = new (await library()).MLCEngine({
-    appConfig: configOf(record),
-    logitProcessorRegistry: new Map([[record.model_id, tap]]),
-    initProgressCallback: ({ progress }) => onProgress?.('loading', progress),
-  });
-  signal?.throwIfAborted();
-  const unload = (): void => void engine.unload();
-  signal?.addEventListener('abort', unload);
-  try {
-    await engine.reload(record.model_id, { context_window_size: CONTEXT, sliding_window_size: -1 });
-  } catch (error) {
-    unload();
-    const hosts = [...new Set([record.model, record.model_lib].map((address) => new URL(address).host))].join(' and ');
-    throw new InputError(
-      `WebLLM could not load ${record.model_id}: ${messageOf(error)} It needs ${hosts}, and GPU memory for the model. Try again, or choose a smaller one.`,
-    );
-  } finally {
-    signal?.removeEventListener('abort', unload);
-  }
-  signal?.throwIfAborted();
   const info = {
     name: record.model_id,
     revision: null,
-    fingerprint: null,
+    fingerprint,
     backend: 'WebLLM',
-    device: describeAdapter(adapter),
-    ...(await format.identity()),
+    device,
+    ...framing,
     practice: false,
-    quantised: true,
+    quantised: !config.quantization.startsWith('q0'),
+    ...verdictOf(selfCheck),
   };
-  return new WebLlmModel(info, format, { engine, tap, codec, stopTokens, context: CONTEXT });
+  const parts = { sequence: runtime, codec, stopTokens: config.conv_template.stop_token_ids };
+  return new WebLlmModel(info, format, parts, selfCheck);
+}
+
+export async function loadWebLlm(chosen: ModelRecord, hub: string, context: LoadContext): Promise<Model> {
+  const withdrawal = withdrawalOf(chosen);
+  if (withdrawal) throw new InputError(`${chosen.model_id} is no longer offered. ${withdrawal}`);
+  try {
+    return await openModel(onHub(chosen, hub), context);
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    const advice =
+      error instanceof InputError
+        ? ''
+        : ' It needs its weights, a library that suits this GPU, and enough GPU memory. Try again, or choose another model.';
+    throw new InputError(`WebLLM could not load ${chosen.model_id}. ${sentenceOf(error)}${advice}`);
+  }
 }
