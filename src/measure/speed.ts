@@ -14,8 +14,8 @@ export interface Speed {
 export interface Workload {
   /** With what the prompts share counted once. */
   promptTokens: number;
-  /** With every prompt counted whole. If absent, each continuation is taken to follow `promptTokens`. */
-  unsharedPromptTokens?: number;
+  /** With every prompt counted whole. */
+  unsharedPromptTokens: number;
   /** Rounds that must follow one another, each of this many continuations. */
   rounds?: { continuations: number; tokens: number }[];
 }
@@ -67,11 +67,9 @@ export async function measureSpeed(model: Model, { signal, onProgress }: JobWatc
 
 /** No continuation waits for another's end, but each pays for its whole prompt. */
 function secondsOneByOne({ promptTokensPerSecond, loneStep }: Speed, workload: Workload): number {
-  const { promptTokens, unsharedPromptTokens, rounds = [] } = workload;
-  const continuations = sum(rounds.map((round) => round.continuations));
-  const prefilled = unsharedPromptTokens ?? promptTokens * Math.max(1, continuations);
+  const { unsharedPromptTokens, rounds = [] } = workload;
   const sampled = sum(rounds.map((round) => round.continuations * round.tokens));
-  return prefilled / promptTokensPerSecond + sampled * loneStep;
+  return unsharedPromptTokens / promptTokensPerSecond + sampled * loneStep;
 }
 
 // The longest continuation of a round decides its length, and is well above the mean.

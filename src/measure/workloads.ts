@@ -2,6 +2,7 @@
 import { sum } from '../stats/distributions';
 import { contentOf } from '../tasks/conversation';
 import { prefixAt, type Trace } from '../tasks/task';
+import { boundariesOf } from './readout';
 import type { Workload } from './speed';
 
 const CHARACTERS_PER_TOKEN = 3.5;
@@ -16,8 +17,12 @@ const traceTokens = ({ prompt, reasoning }: Trace): number => tokensOf(contentOf
 export const expectedCharacters = (trace: Trace, boundary: number): number =>
   trace.reasoning.length - prefixAt(trace, boundary).length + ANSWER_CHARACTERS;
 
+const prefixTokens = (trace: Trace, boundary: number): number =>
+  tokensOf(contentOf(trace.prompt).length + prefixAt(trace, boundary).length);
+
 export const readoutWorkload = (trace: Trace): Workload => ({
   promptTokens: traceTokens(trace) + QUESTION_TOKENS * (trace.sentences.length + 1),
+  unsharedPromptTokens: sum(boundariesOf(trace).map((boundary) => prefixTokens(trace, boundary) + QUESTION_TOKENS)),
 });
 
 /** Published DoorKey series of these lengths, whose text may not be here yet. */
@@ -25,11 +30,16 @@ export const seriesWorkload = (lengths: number[]): Workload => ({
   promptTokens: sum(
     lengths.map((positions) => (positions > 0 ? STATE_TOKENS + positions * (SENTENCE_TOKENS + QUESTION_TOKENS) : 0)),
   ),
+  // The mean prompt holds half of the sentences.
+  unsharedPromptTokens: sum(
+    lengths.map((positions) => positions * (STATE_TOKENS + (positions / 2) * SENTENCE_TOKENS + QUESTION_TOKENS)),
+  ),
 });
 
 /** Each round is the boundaries that are sampled together. */
 export const resampleWorkload = (trace: Trace, rounds: number[][], count: number, maxTokens: number): Workload => ({
   promptTokens: traceTokens(trace),
+  unsharedPromptTokens: count * sum(rounds.flat().map((boundary) => prefixTokens(trace, boundary))),
   rounds: rounds.map((boundaries) => ({
     continuations: boundaries.length * count,
     tokens:

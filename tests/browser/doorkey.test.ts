@@ -132,6 +132,7 @@ test('a position, its dates, a state and a queue are checked, and labelled as a 
   await shows(page.getByRole('main'), 'A comparison, not a verification');
   await button(page, 'Try 6 dates here').click();
   await expect.poll(() => page.getByTestId('dates').locator('tbody tr').count()).toBe(6);
+  await shows(page.getByRole('main'), /scored on the first that tells them apart: “q”, “DOWN”/);
   await button(page, 'Prompt').click();
   await shows(page.getByTestId('prompt'), 'Current date: 2026-07-01');
   await shows(page.getByTestId('ids'), /^\d+( \d+)+$/);
@@ -178,11 +179,12 @@ test('an edit makes a branch that is drawn against the original, which stays', a
   await page.getByLabel('Candidate for UP').fill('DOWN');
   await button(page, 'Branch with these changes').click();
   await shows(page.getByRole('alert'), 'no single token tells "DOWN"');
-  await page.getByLabel('Candidate for UP').fill('UP');
+  await page.getByLabel('Candidate for UP').fill('qzxj');
   await button(page, /^Row 1, column 1/).click();
   await page.getByLabel('Carrying the key').click();
   await page.getByLabel('The question').fill('Which way?');
   await button(page, 'Branch with these changes').click();
+  await shows(page.getByRole('main'), /scored on the first that tells them apart: “q”, “DOWN”/);
   await button(page, 'Prompt').click();
   await shows(page.getByTestId('prompt'), /1 # # .*Carrying key: true.*# Question Which way\?/);
 

@@ -4,6 +4,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { dawn } from '../../src/cli/dawn';
 import { DEFAULT_SETTINGS } from '../../src/measure/probe';
 import { estimateSeconds, measureSpeed } from '../../src/measure/speed';
+import { readoutWorkload, resampleWorkload } from '../../src/measure/workloads';
 import { listWebLlm } from '../../src/models/web-llm/listing';
 import { loadWebLlm } from '../../src/models/web-llm/load';
 import { promptText } from '../../src/tasks/prompt';
@@ -232,9 +233,9 @@ describe('speed', () => {
 
   test("gives estimates that count every continuation's prompt", () => {
     const speed = { batching: 'none', promptTokensPerSecond: 100, loneStep: 0.5, batchStep: 25 };
-    const rounds = [{ continuations: 20, tokens: 10 }];
-    expect(estimateSeconds(speed, { promptTokens: 300, rounds })).toBe(20 * (3 + 5));
-    expect(estimateSeconds(speed, { promptTokens: 300, unsharedPromptTokens: 4000 })).toBe(40);
+    const trace = { prompt: 'x'.repeat(1050), reasoning: 'y'.repeat(700), sentences: [{ start: 0, end: 700 }] };
+    expect(estimateSeconds(speed, resampleWorkload(trace, [[0]], 20, 10))).toBe(20 * (3 + 5));
+    expect(estimateSeconds(speed, readoutWorkload(trace))).toBe((336 + 536) / 100);
   });
 });
 

@@ -4,8 +4,8 @@ import { csvParse } from 'd3-dsv';
 import { describe, expect, test } from 'vitest';
 import { nodeFolder } from '../../src/cli/node-folder';
 import { EngineModel } from '../../src/models/engine-model';
-import { button, goTo, idle, openFile, saved, sentence, shows, textOf, usePage } from '../support/browser';
-import { cli, jsonOutput } from '../support/cli';
+import { button, goTo, idle, openFile, saved, sentence, shows, usePage } from '../support/browser';
+import { jsonOutput, output } from '../support/cli';
 import { collect, gpuEngine } from '../support/engine';
 import { example, readJson, referenceCase, scratchFile } from '../support/files';
 import { filesOf, startHub } from '../support/hub';
@@ -96,15 +96,13 @@ test('in Chromium it is downloaded and checked, reads out a DoorKey trace and re
   await button(page, 'Measure every boundary').click();
   await finishLongJob(page);
   const inPage = csvParse(readFileSync(await saved(page, button(page, 'Save table')), 'utf8'));
-  const { stdout, stderr } = await cli(['readout', file, '--step', step.step_id, '--model', SMOLLM2_NAME]);
+  const stdout = await output(['readout', file, '--step', step.step_id, '--model', SMOLLM2_NAME]);
   expect(inPage).toHaveLength(4);
   for (const [at, { prob_up }] of csvParse(stdout).entries()) expect(+inPage[at].prob_up).toBeCloseTo(+prob_up, 3);
-  const scoredTokens = /Each is scored on the first that tells them apart: .*”\./.exec(stderr)[0];
-  expect(await textOf(page.getByRole('main'))).toContain(scoredTokens);
 
   await goTo(page, 'Resample');
   await sentence(page, 8).click();
-  await page.getByRole('tab', { name: 'Settings' }).click();
+  await button(page, 'Settings').click();
   await page.getByLabel('New tokens, at most').fill('12');
   await page.getByRole('spinbutton', { name: 'Continuations' }).fill('4');
   await button(page, 'Resample boundary 8').click();

@@ -12,8 +12,8 @@
   <p class="warning" role="alert">
     <b>Self-check failed.</b> This device does not reproduce {reference}{prompts.length === 0
       ? ': it gave non-finite logits'
-      : ''}. Do not quote its results, which are all marked. Update the browser and the graphics driver, and check
-    again.
+      : ''}. Do not quote its results, which are all marked. Update the browser and the graphics driver, or on WebLLM
+    try another library, and check again.
   </p>
 {/if}
 {#if prompts.length > 0}
