@@ -23,7 +23,7 @@ const DECODING_CHOICES = [DEFAULT_TILING.decoding, 8, 4];
 const [BULK_TOKENS, DECODING_TOKENS] = [256, 50];
 const LEAST_MILLISECONDS = 30;
 // Below this a model is too quick for tiles to matter.
-const LEAST_WEIGHTS = 2 ** 21;
+const LEAST_WEIGHTS = 2 ** 19;
 const MOST_TIMED_BYTES = 64e6;
 // Timing is noisy, so a later choice must win clearly.
 const MARGIN = 0.95;

@@ -127,7 +127,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
       }
       let offset = (column - start) / 4;
       for (var band = 0u; band < BANDS; band++) { // unrolled
-        if (band == 0 || band * BAND < count) {
+        // Threads past the slab's last row only help with the staging.
+        if (live && band * BAND < count) {
           for (var member = 0u; member < BAND; member++) { // unrolled
             const token = band * BAND + member;
             for (var half = 0u; half < 2; half++) { // unrolled
