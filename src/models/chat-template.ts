@@ -68,7 +68,9 @@ export class ChatTemplate {
   ) {
     try {
       // The library's own function reads the clock and cannot be replaced, and the date moves the logits.
-      this.template = new Template(source.replaceAll('strftime_now', 'strftime_fixed'));
+      const dated = source.replaceAll('strftime_now', 'strftime_fixed');
+      // Python's Jinja reads a Windows line end as a line feed.
+      this.template = new Template(dated.replaceAll('\r\n', '\n'));
     } catch (error) {
       throw new InputError(`The model's chat template cannot be read: ${messageOf(error)}`);
     }
@@ -84,7 +86,12 @@ export class ChatTemplate {
       add_generation_prompt: true,
       strftime_fixed: (format: string) => formatDate(date, format),
     });
-    return rendered.split(end).flatMap((section) => {
+    const sections = rendered.split(end);
+    if (sections.length <= messages.filter(({ content }) => content.trim() !== '').length)
+      throw new InputError(
+        "The model's chat template leaves out a message, such as a system prompt that it has no place for.",
+      );
+    return sections.flatMap((section) => {
       const [markup, ...texts] = section.split(start);
       return texts.length > 0 ? [{ markup }, { text: texts.join('') }] : [{ markup }];
     });

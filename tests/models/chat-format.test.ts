@@ -118,8 +118,18 @@ test('what cannot be framed is refused by name', async () => {
   expect(() => prefix('harmony', '<|user|>Hi<|bot|>')).toThrow('neither plain text');
   await expect(standard()).rejects.toThrow('no chat template');
   await expect(own('{% if %}')).rejects.toThrow('chat template cannot be read');
-  const strict = await own("{% if messages[0].role == 'system' %}{{ raise_exception('No system role') }}{% endif %}");
+  const strict = await own(
+    "{% if messages[0].role == 'system' %}{{ raise_exception('No system role') }}{% endif %}{{ messages[0].content }}",
+  );
   expect(() => strict.turns(QWEN)).toThrow('No system role');
+  const forgetful = await own('[user]{{ messages[-1].content }}');
+  expect(() => forgetful.turns(QWEN)).toThrow('leaves out a message');
+  await expect(own('')).rejects.toThrow('leaves out a message');
+});
+
+test('a template saved with Windows line ends writes the same prompt', async () => {
+  const format = await own('[user]\r\n{% if true %}\r\n{{ messages[0].content }}{% endif %}\r\n[assistant]\r\n');
+  expect(promptText(format.turns('State'))).toBe('[user]\nState[assistant]');
 });
 
 test('tokenizer_config.json may name its templates, and give a token as an object', () => {
