@@ -4,6 +4,7 @@ import { productsOf } from './checkpoint/architecture';
 import type { Checkpoint } from './checkpoint/checkpoint';
 import type { Config } from './checkpoint/config';
 import type { Engine } from './engine';
+import { slotsPerToken } from './runner';
 import type { GoldenPrompt } from './self-check';
 import type { JobWatch } from './session';
 
@@ -54,8 +55,9 @@ const spreadOver = (vocabulary: number, count: number): number[] =>
 export async function cpuReference(device: Engine, cpu: Engine, watch: JobWatch): Promise<GoldenPrompt[]> {
   const { config } = device.checkpoint;
   const { vocabulary, maxPositions } = config;
+  const roomInCache = Math.floor(device.runner.limits.slots / slotsPerToken(config) / 2);
   const prompts = Object.entries(promptLengths(config)).map(([name, length]): GoldenPrompt => {
-    const ids = spreadOver(vocabulary, Math.min(length, maxPositions - 1));
+    const ids = spreadOver(vocabulary, Math.min(length, maxPositions - 1, roomInCache));
     const positions = new Set([0, ids.length >> 1, ids.length - 1]);
     return { name, ids, rows: [...positions].map((position) => ({ position, ids: [], logits: [] })) };
   });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { nodeFolder } from '../../src/cli/node-folder';
 import { openCheckpoint } from '../../src/engine/checkpoint/checkpoint';
+import { parseConfig } from '../../src/engine/checkpoint/config';
 import { blobSource } from '../../src/engine/checkpoint/files';
 import { readShardHeader } from '../../src/engine/checkpoint/safetensors';
 import { InputError } from '../../src/input-error';
@@ -56,6 +57,26 @@ test.each([
   const opening = openCheckpoint(nodeFolder(folder));
   await expect(opening).rejects.toThrow(message);
   await expect(opening).rejects.toBeInstanceOf(InputError);
+});
+
+test('of rotary settings that are given twice, those count that do in Transformers', () => {
+  const base = readJson(join(checkpointFolder('llama-tied'), 'config.json'));
+  const rope_parameters = { rope_type: 'yarn', rope_theta: 5, factor: 2, original_max_position_embeddings: 64 };
+  expect(parseConfig({ ...base, rope_scaling: {}, rope_parameters }).rope).toMatchObject(rope_parameters);
+  const outer = parseConfig({ ...base, rope_parameters, original_max_position_embeddings: 32 });
+  expect(outer.rope.original_max_position_embeddings).toBe(32);
+});
+
+test('a tied matrix stored as the head, beside the index of shards that are gone, gives the same logits', async () => {
+  const folder = copy('llama-tied');
+  const bytes = readFileSync(join(folder, 'model.safetensors'));
+  const name = '"model.embed_tokens.weight"';
+  bytes.write('"lm_head.weight"'.padEnd(name.length), bytes.indexOf(name));
+  writeFileSync(join(folder, 'model.safetensors'), bytes);
+  writeFileSync(join(folder, 'model.safetensors.index.json'), JSON.stringify({ weight_map: { a: SHARD } }));
+  const request = { sequences: [[1, 2, 3]], candidates: [4, 5] };
+  const expected = await logitsOf(await cpuEngine(checkpointFolder('llama-tied')), request);
+  expect(await logitsOf(await cpuEngine(folder), request)).toEqual(expected);
 });
 
 test('without a generation_config.json, the stop tokens are those of config.json', async () => {

@@ -44,6 +44,12 @@ test('a sound device is checked against the CPU once, and again on request', asy
   expect(await load(facts)).toMatchObject({ selfCheck: 'passed', ran: true });
 });
 
+test('the check fits itself to a cache that is smaller than its prompts', async () => {
+  const practice = await openCheckpoint(nodeFolder('public/practice'));
+  const { selfCheck } = await openCheckedEngine(practice, { gpu: await dawn(), budget: 1e6 });
+  expect(verdictOf(selfCheck)).toEqual({ selfCheck: 'passed' });
+});
+
 test.each([
   ['only the last band of a large tile', 'band * BAND < count', '(band * BAND < count && band < 3)'],
   ['only the sampler', '0x85ebca6b', '0x85ebca6d'],

@@ -15,13 +15,18 @@ export interface Checkpoint extends ModelTensors {
 
 const INDEX = 'model.safetensors.index.json';
 const SINGLE_FILE = 'model.safetensors';
+const EMBEDDING = 'model.embed_tokens.weight';
+const HEAD = 'lm_head.weight';
 const Index = v.object({ weight_map: v.record(v.string(), v.pipe(v.string(), v.regex(/^[^/\\]+$/))) });
 const StopTokens = v.object({ eos_token_id: v.nullish(v.union([wholeNumber(), v.array(wholeNumber())]), []) });
 
 async function shardNames(folder: Folder): Promise<string[]> {
   const index = await folder.open(INDEX);
   if (!index) return [SINGLE_FILE];
-  return [...new Set(Object.values(validate(Index, await readJson(index, INDEX), INDEX).weight_map))];
+  const shards = [...new Set(Object.values(validate(Index, await readJson(index, INDEX), INDEX).weight_map))];
+  // Saving one file over a sharded checkpoint removes the shards and leaves their index.
+  const isStale = !(await folder.open(shards[0])) && (await folder.open(SINGLE_FILE));
+  return isStale ? [SINGLE_FILE] : shards;
 }
 
 async function listTensors(folder: Folder): Promise<Map<string, Tensor>> {
@@ -82,8 +87,10 @@ export async function openCheckpoint(folder: Folder): Promise<Checkpoint> {
   const configJson = await readJson(await requireFile(folder, 'config.json'), 'config.json');
   const config = parseConfig(configJson);
   const listed = await listTensors(folder);
+  // A tied matrix may be stored under either of its names.
+  if (config.tiedHead && !listed.has(EMBEDDING) && listed.has(HEAD)) listed.set(EMBEDDING, listed.get(HEAD)!);
   const used = new Set<Tensor>();
-  const tiedHead = config.tiedHead && !listed.has('lm_head.weight');
+  const tiedHead = config.tiedHead && !listed.has(HEAD);
   const model = describeModel({ ...config, tiedHead }, (name, shape, dtypes) => {
     const tensor = checkTensor(name, listed.get(name), shape, dtypes);
     used.add(tensor);

@@ -169,10 +169,7 @@ export function parseConfig(json: unknown): Config {
     swigluLimit: mixture?.swiglu_limit ?? null,
     attentionBias: architecture === 'qwen2' || file.attention_bias,
     tiedHead: file.tie_word_embeddings,
-    rope: parseRope(file.rope_scaling ?? file.rope_parameters ?? (mixture ? GPT_OSS_ROPE : {}), {
-      rope_theta: file.rope_theta,
-      original_max_position_embeddings: file.original_max_position_embeddings ?? file.max_position_embeddings,
-    }),
+    rope: parseRope(file, mixture ? GPT_OSS_ROPE : {}),
     feedForwardBias: architecture === 'gpt_oss' || (architecture === 'llama' && file.mlp_bias),
   };
   const fault = shapeFault(config, file.num_hidden_layers);

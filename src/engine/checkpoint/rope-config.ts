@@ -32,16 +32,28 @@ export type Rope = v.InferOutput<(typeof SCHEMAS)[number]>;
 export const notImplemented = (what: string): InputError =>
   new InputError(`config.json has ${what}, which the engine does not implement.`);
 
-/** `outer` holds the values that the old form keeps beside the settings. */
-export function parseRope(
-  settings: Record<string, unknown>,
-  outer: { rope_theta: number; original_max_position_embeddings: number },
-): Rope {
+type Settings = Record<string, unknown>;
+
+interface RopeFields {
+  rope_scaling?: Settings | null;
+  rope_parameters?: Settings | null;
+  rope_theta: number;
+  max_position_embeddings: number;
+  original_max_position_embeddings?: number | null;
+}
+
+/** Where a value is given twice, the one that counts is the one that counts in Transformers. */
+export function parseRope(file: RopeFields, standard: Settings): Rope {
+  const hasScaling = Object.keys(file.rope_scaling ?? {}).length > 0;
+  const settings = (hasScaling ? file.rope_scaling : file.rope_parameters) ?? standard;
   const { type, rope_type: ropeType = type ?? 'default', partial_rotary_factor: rotatedShare, ...given } = settings;
   const schema = SCHEMAS.find(({ entries }) => entries.rope_type.literal === ropeType);
   if (!schema) throw notImplemented(`the rotary type ${JSON.stringify(ropeType)}`);
   if ((rotatedShare ?? 1) !== 1) throw notImplemented(`a partial_rotary_factor of ${rotatedShare}`);
   const unknown = Object.keys(given).find((key) => given[key] !== null && !(key in schema.entries));
   if (unknown) throw notImplemented(`the rotary setting ${unknown}`);
-  return validate(schema, { ...outer, ...given, rope_type: ropeType }, 'The rotary settings in config.json');
+  const trainedLength =
+    file.original_max_position_embeddings ?? given.original_max_position_embeddings ?? file.max_position_embeddings;
+  const values = { rope_theta: file.rope_theta, ...given, original_max_position_embeddings: trainedLength };
+  return validate(schema, { ...values, rope_type: ropeType }, 'The rotary settings in config.json');
 }
