@@ -23,7 +23,7 @@ export const modelName = ({ name, practice, quantised, selfCheck }: ModelInfo): 
   `${practice ? 'the practice model' : name}${quantised ? ' (quantised)' : ''}${selfCheck === 'failed' ? ' (FAILED ITS SELF-CHECK)' : ''}`;
 
 export const measuredBy = (model: ModelInfo): string =>
-  `${modelName(model)} on ${model.device === 'cpu' ? 'the CPU' : model.device}`;
+  `${modelName(model)} on ${model.device === 'cpu' ? 'the CPU' : model.device}${model.chatFormat ? '' : ' (framed as in Juncture 0.1)'}`;
 
 /** A difference of shares, in signed percentage points. */
 export const points = (difference: number): string =>

@@ -67,7 +67,14 @@ export async function cachedSnapshot(manifest: Manifest): Promise<string> {
       ),
   });
   mkdirSync(snapshot, { recursive: true });
-  for (const { path } of files) renameSync(join(incomplete, path), join(snapshot, path));
-  rmSync(incomplete, { recursive: true });
+  for (const { path } of files) {
+    try {
+      if (!existsSync(join(snapshot, path))) renameSync(join(incomplete, path), join(snapshot, path));
+    } catch (error) {
+      // Another command that fetched the same file may have moved it first.
+      if (!existsSync(join(snapshot, path))) throw error;
+    }
+  }
+  rmSync(incomplete, { recursive: true, force: true });
   return snapshot;
 }

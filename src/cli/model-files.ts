@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { Folder } from '../engine/checkpoint/files';
 import type { GoldenPrompt } from '../engine/self-check';
-import { differingNote, identifyFolder } from '../hub/identify';
+import { differingNote, hashWeights, identifyFolder, type Identified } from '../hub/identify';
 import { PINNED_MODEL_FILE, type HubModel } from '../hub/manifest';
 import { PassingFault, TokenNeeded } from '../hub/network';
 import { NotFound } from '../hub/repository';
@@ -42,20 +42,41 @@ const HUB_NAME = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?$/;
 export const pinnedModel = async (): Promise<HubModel> =>
   JSON.parse(await readFile(sitePath(PINNED_MODEL_FILE), 'utf8'));
 
-/** A folder is labelled as the model's only if its files have the model's hashes. */
-async function identify(path: string, model: HubModel): Promise<ModelFiles> {
-  const name = basename(resolve(path));
-  const watch = { onProgress: (share: number) => watchProgress.onProgress?.('checking', share) };
-  const memory = diskMemory(resolve(path));
-  const { folder, pinned, differing } = await identifyFolder(name, localFiles(path), model, memory, watch);
-  if (differing.length > 0) note(differingNote(model.repo, differing));
-  if (!pinned) return { folder, identity: folderIdentity(name) };
-  return { folder, identity: hubIdentity(model), published: model.selfCheck?.prompts };
+const watchChecking = { onProgress: (share: number) => watchProgress.onProgress?.('checking', share) };
+const nameOf = (path: string): string => basename(resolve(path));
+
+const identify = (path: string, model: HubModel): Promise<Identified> =>
+  identifyFolder(nameOf(path), localFiles(path), model, diskMemory(resolve(path)), watchChecking);
+
+/** Results on token ids carry no fingerprint, so they need not wait for the hash. */
+async function unvouchedFolder(path: string, { idsOnly }: Needs): Promise<ModelFiles> {
+  const name = nameOf(path);
+  const hash = idsOnly
+    ? undefined
+    : await hashWeights(name, localFiles(path), diskMemory(resolve(path)), watchChecking);
+  return { folder: nodeFolder(path), identity: folderIdentity(name, hash) };
 }
 
-async function fromCache(model: HubModel, { beforeDownload }: Needs): Promise<ModelFiles> {
+/** A folder is labelled as gpt-oss-20b only if its files have that model's hashes. */
+async function fromFolder(path: string, model: HubModel, needs: Needs): Promise<ModelFiles> {
+  const { folder, pinned, differing } = await identify(path, model);
+  if (pinned) return { folder, identity: hubIdentity(model), published: model.selfCheck?.prompts };
+  if (differing.length > 0) note(differingNote(model.repo, differing));
+  return unvouchedFolder(path, needs);
+}
+
+async function fetchSnapshot(model: HubModel, { beforeDownload }: Needs): Promise<string> {
   if (missingFiles(model).length > 0 && !isOffline()) await beforeDownload(model);
-  return identify(await cachedSnapshot(model), model);
+  return cachedSnapshot(model);
+}
+
+async function checkedSnapshot(model: HubModel, needs: Needs): Promise<ModelFiles> {
+  const snapshot = await fetchSnapshot(model, needs);
+  const { folder, pinned, differing } = await identify(snapshot, model);
+  if (pinned) return { folder, identity: hubIdentity(model) };
+  throw new InputError(
+    `In ${snapshot}, ${differing.join(', ') || 'a file'} is not what the Hub lists. Delete it to fetch it again, or give that folder as --model.`,
+  );
 }
 
 /** Asks the Hub once for each commit. A branch stays at the commit that the cache has for it. */
@@ -77,17 +98,18 @@ async function describe(repo: string, revision: string, idsOnly: boolean): Promi
 async function fromHub(repo: string, revision: string, needs: Needs): Promise<ModelFiles> {
   const commit = cachedCommit(repo, revision);
   const snapshot = commit && snapshotFolder(repo, commit);
-  const isCached = snapshot && existsSync(join(snapshot, 'config.json'));
+  const isCached = snapshot && existsSync(join(snapshot, needs.idsOnly ? 'config.json' : 'tokenizer.json'));
   const model = await describe(repo, revision, needs.idsOnly).catch((error) =>
     isCached && (error instanceof PassingFault || error instanceof TokenNeeded) ? undefined : Promise.reject(error),
   );
-  if (model) return fromCache(model, needs);
+  if (model) return checkedSnapshot(model, needs);
   if (!isCached)
-    throw new InputError(`${repo} is neither a folder nor in the Hugging Face cache, and HF_HUB_OFFLINE is set.`);
+    throw new InputError(`${repo} is neither a folder nor whole in the Hugging Face cache, and HF_HUB_OFFLINE is set.`);
   note(
     `The Hub could not be asked for ${repo}'s hashes, so the cached files are used unchecked and no revision is recorded.`,
   );
-  return { folder: nodeFolder(snapshot), identity: { name: repo, revision: null, practice: false } };
+  const { folder, identity } = await unvouchedFolder(snapshot, needs);
+  return { folder, identity: { ...identity, name: repo } };
 }
 
 function explain(error: unknown, name: string): unknown {
@@ -107,8 +129,8 @@ export async function findModelFiles(name: string | undefined, needs: Needs): Pr
   const whole = await pinnedModel();
   const pinned = { ...whole, files: whole.files.filter(({ path }) => !needs.idsOnly || path !== 'tokenizer.json') };
   const [, repo, revision] = (!existsSync(name) && HUB_NAME.exec(name)) || [];
-  if (!repo) return identify(name, pinned);
+  if (!repo) return fromFolder(name, pinned, needs);
   const isPinned = repo.toLowerCase() === pinned.repo && (revision ?? pinned.revision) === pinned.revision;
-  const finding = isPinned ? fromCache(pinned, needs) : fromHub(repo, revision ?? 'main', needs);
-  return finding.catch((error) => Promise.reject(explain(error, name)));
+  if (isPinned) return fromFolder(await fetchSnapshot(pinned, needs), pinned, needs);
+  return fromHub(repo, revision ?? 'main', needs).catch((error) => Promise.reject(explain(error, name)));
 }

@@ -38,6 +38,28 @@ function candidatesFor({ path, size, sha256 }: ManifestFile, files: LocalFile[])
 }
 
 /** Hashes are remembered, so that 13.8 GB are read for them only once. */
+async function rememberedHash(folderName: string, file: LocalFile, memory: Memory, watch: Watch): Promise<string> {
+  const key = JSON.stringify([folderName, file.path, file.source.size, file.modified]);
+  const hash = (await memory.get(key)) ?? (await file.sha256(watch));
+  await memory.set(key, hash);
+  return hash;
+}
+
+/** For a folder that no revision vouches for. It tells apart two of one name that differ in a single weight. */
+export async function hashWeights(name: string, files: LocalFile[], memory: Memory, watch: Watch): Promise<string> {
+  const shards = files.filter(({ path }) => /^[^/]+\.safetensors$/.test(path));
+  const hashed = shards.map(() => 0);
+  const total = sum(shards.map(({ source }) => source.size));
+  const hashes = shards.map((file, place) => {
+    const onProgress = (share: number): void => {
+      hashed[place] = share * file.source.size;
+      watch.onProgress?.(sum(hashed) / total);
+    };
+    return rememberedHash(name, file, memory, { signal: watch.signal, onProgress });
+  });
+  return (await Promise.all(hashes)).sort().join();
+}
+
 export async function identifyFolder(
   name: string,
   files: LocalFile[],
@@ -73,9 +95,7 @@ export async function identifyFolder(
       onProgress?.(sum(hashed) / bytesOfFiles(manifest.files));
     };
     for (const file of candidatesFor(wanted, pool)) {
-      const key = JSON.stringify([name, file.path, file.source.size, file.modified]);
-      const hash = (await memory.get(key)) ?? (await file.sha256({ signal: stop, onProgress: report }));
-      await memory.set(key, hash);
+      const hash = await rememberedHash(name, file, memory, { signal: stop, onProgress: report });
       hashed[place] = wanted.size;
       if (hash === wanted.sha256) return void found.set(wanted.path, file);
     }

@@ -5,7 +5,7 @@ import type { Watch } from '../engine/runner';
 import { storedFolder } from '../hub/browser-store';
 import { browserMemory } from '../hub/file-cache';
 import { hashInWorker } from '../hub/hash-in-worker';
-import { differingNote, identifyFolder } from '../hub/identify';
+import { differingNote, hashWeights, identifyFolder } from '../hub/identify';
 import type { HubModel } from '../hub/manifest';
 import { takeModelLock } from '../hub/model-lock';
 import { siteFolder } from '../hub/site-folder';
@@ -49,7 +49,10 @@ async function loadFolder(
   const watch = { signal: context.signal, onProgress: (share: number) => context.onProgress?.('checking', share) };
   const { folder, pinned, differing } = await identifyFolder(name, local, manifest, browserMemory, watch);
   if (differing.length > 0) context.onNotice(differingNote(manifest.repo, differing));
-  if (!pinned) return EngineModel.load(folder, folderIdentity(name), context);
+  if (!pinned) {
+    const weightsHash = await hashWeights(name, local, browserMemory, watch);
+    return EngineModel.load(folder, folderIdentity(name, weightsHash), context);
+  }
   context.defer(await takeModelLock(manifest));
   return loadHubModel(folder, manifest, context);
 }

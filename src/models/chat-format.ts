@@ -31,12 +31,15 @@ const CHANNEL_MARKERS: ReasoningMarkers = {
 const THINK_MARKERS: ReasoningMarkers = { open: () => `${THINK}\n`, close: `\n${THINK_END}\n\n`, end: /<\/think>/ };
 const NO_MARKERS: ReasoningMarkers = { open: () => '', close: '\n\n' };
 
+/** Qwen3 writes the tag itself, so its traces can begin with one. */
+const withoutOpeningTag = (reasoning: string): string => reasoning.replace(/^\s*<think>\n?/, '');
+
 const USER: Message = { role: 'user', content: 'The question.' };
 
 export class ChatFormat {
   readonly family: Family;
   private readonly markers: ReasoningMarkers;
-  /** How every prompt from this template starts, as far as a system header goes, and how it ends. */
+  /** The start of any system header that this template always writes, and how every prompt from it ends. */
   private readonly opening: string;
   private readonly ending: string;
 
@@ -67,13 +70,14 @@ export class ChatFormat {
     if (typeof prompt !== 'string') return withoutOpenedReasoning(this.template.render(prompt));
     const ending = this.ending.trimEnd();
     const body = withoutOpenThought(prompt);
-    if (ending !== '' && body.startsWith(this.opening) && body.endsWith(ending))
-      return [{ markup: body + this.ending.slice(ending.length) }];
+    const endsAsOurs = familyOf(prompt) === this.family || (ending !== '' && body.endsWith(ending));
+    if (endsAsOurs && body.includes(this.opening)) return [{ markup: body + this.ending.slice(ending.length) }];
     return this.turns(parseTranscript(prompt));
   }
 
   /** The input from which the model continues the reasoning. A DeepSeek trace's last sentence ends its thought. */
-  prefix(prompt: string | Conversation, reasoning: string, channel: Channel): Prompt {
+  prefix(prompt: string | Conversation, written: string, channel: Channel): Prompt {
+    const reasoning = withoutOpeningTag(written);
     const isClosed = reasoning.endsWith(THINK_END);
     if (isClosed && this.markers === NO_MARKERS) return this.beforeAnswer(prompt, reasoning);
     // Templates can drop reasoning from a message, so it follows what they wrote.
@@ -84,7 +88,8 @@ export class ChatFormat {
   }
 
   /** The input after which the model's answer begins. */
-  beforeAnswer(prompt: string | Conversation, reasoning: string): Prompt {
+  beforeAnswer(prompt: string | Conversation, written: string): Prompt {
+    const reasoning = withoutOpeningTag(written);
     const text = reasoning.endsWith(THINK_END) ? reasoning.slice(0, -THINK_END.length).trimEnd() : reasoning;
     const close = text === '' && this.markers === NO_MARKERS ? '' : this.markers.close;
     return [...this.turns(prompt), { markup: this.markers.open('analysis') }, { text }, { markup: close }];

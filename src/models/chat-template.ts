@@ -6,7 +6,7 @@ import { decodeText, messageOf, validate } from '../input';
 import { InputError } from '../input-error';
 import type { Message } from '../tasks/conversation';
 import { DEFAULT_DATE } from '../tasks/doorkey/readout-prompt';
-import type { Prompt } from '../tasks/prompt';
+import { promptText, type Prompt } from '../tasks/prompt';
 import type { Transcript } from './transcript';
 
 export interface TemplateSource {
@@ -51,11 +51,12 @@ function formatDate(date: string, format: string): string {
 /**
  * Marks where a message's text starts and ends, so that it can be found in what the template makes of it.
  * Templates trim a message, or keep only what follows its `</think>`, and the marks survive both.
+ * A mark inside each `<|` keeps a template from taking typed text for its own markers.
  */
 function marked({ role, content }: Message, start: string, end: string): Message {
   const text = content.trim();
   if (text === '') return { role, content };
-  const restarted = text.replaceAll(/<\/think>\s*/g, (tag) => tag + start);
+  const restarted = text.replaceAll(/<\/think>\s*/g, (tag) => tag + start).replaceAll('<|', `<${start}|`);
   return { role, content: content.replace(text, () => start + restarted + end) };
 }
 
@@ -77,29 +78,38 @@ export class ChatTemplate {
   }
 
   /** Up to the start of the assistant's turn. What the template writes is markup, and the messages stay text. */
-  render({ messages, effort, date = DEFAULT_DATE }: Transcript): Prompt {
+  render(transcript: Transcript): Prompt {
     const [start, end] = [crypto.randomUUID(), crypto.randomUUID()];
-    const rendered = this.evaluate({
-      ...this.specialTokens,
-      ...(effort && { reasoning_effort: effort }),
-      messages: messages.map((message) => marked(message, start, end)),
-      add_generation_prompt: true,
-      strftime_fixed: (format: string) => formatDate(date, format),
+    const messages = transcript.messages.map((message) => marked(message, start, end));
+    const sections = this.evaluate({ ...transcript, messages }).split(end);
+    const prompt = sections.flatMap((section) => {
+      const [markup, ...texts] = section.split(start);
+      return texts.length > 0 ? [{ markup }, { text: texts.join('') }] : [{ markup }];
     });
-    const sections = rendered.split(end);
     if (sections.length <= messages.filter(({ content }) => content.trim() !== '').length)
       throw new InputError(
         "The model's chat template leaves out a message, such as a system prompt that it has no place for.",
       );
-    return sections.flatMap((section) => {
-      const [markup, ...texts] = section.split(start);
-      return texts.length > 0 ? [{ markup }, { text: texts.join('') }] : [{ markup }];
-    });
+
+    // A template that reads a message for a command, such as "/no_think", can act otherwise on a marked one.
+    const contents = transcript.messages.map(({ content }) => content).join('');
+    const unmarked = contents.includes('<|') ? undefined : this.evaluate(transcript);
+    if (unmarked === undefined || unmarked === promptText(prompt)) return prompt;
+    if (!/[<[]/.test(contents)) return [{ markup: unmarked }];
+    throw new InputError(
+      "The model's chat template rewrites these messages, so a < or [ in them cannot be kept as text.",
+    );
   }
 
-  private evaluate(variables: Record<string, unknown>): string {
+  private evaluate({ messages, effort, date = DEFAULT_DATE }: Transcript): string {
     try {
-      return this.template.render(variables);
+      return this.template.render({
+        ...this.specialTokens,
+        ...(effort && { reasoning_effort: effort }),
+        messages,
+        add_generation_prompt: true,
+        strftime_fixed: (format: string) => formatDate(date, format),
+      });
     } catch (error) {
       throw new InputError(`The model's chat template refuses this conversation: ${messageOf(error)}`);
     }

@@ -1,6 +1,7 @@
 import { openCheckpoint } from '../engine/checkpoint/checkpoint';
 import type { Folder } from '../engine/checkpoint/files';
 import type { Engine } from '../engine/engine';
+import { sha256 } from '../hash';
 import type { Manifest } from '../hub/manifest';
 import type { Prompt } from '../tasks/prompt';
 import { candidateTokens } from './candidates';
@@ -12,7 +13,10 @@ import { pieceMaker, roomAfter } from './pieces';
 import { verdictOf, type SelfCheck } from './self-check';
 import { TextCodec } from './text-codec';
 
-export type Identity = Pick<ModelInfo, 'name' | 'revision' | 'practice'>;
+export interface Identity extends Pick<ModelInfo, 'name' | 'revision' | 'practice'> {
+  /** Of all the weights, where no revision says what they are. */
+  weightsHash?: string;
+}
 
 export const PRACTICE: Identity = { name: 'Practice model', revision: null, practice: true };
 
@@ -21,10 +25,11 @@ export const hubIdentity = ({ repo, revision }: Pick<Manifest, 'repo' | 'revisio
   revision,
   practice: false,
 });
-export const folderIdentity = (name: string): Identity => ({
+export const folderIdentity = (name: string, weightsHash?: string): Identity => ({
   name: `${name} (local folder)`,
   revision: null,
   practice: false,
+  weightsHash,
 });
 
 /** The engine behind the model interface. */
@@ -39,7 +44,11 @@ export class EngineModel implements Model {
     readonly selfCheck: SelfCheck | undefined,
   ) {}
 
-  static async load(folder: Folder, identity: Identity, options: LoadOptions): Promise<EngineModel> {
+  static async load(
+    folder: Folder,
+    { weightsHash, ...identity }: Identity,
+    options: LoadOptions,
+  ): Promise<EngineModel> {
     const checkpoint = await openCheckpoint(folder);
     const [codec, template] = await Promise.all([TextCodec.load(folder), readTemplateSource(folder)]);
     const format = await ChatFormat.create(template, async (prompt) => codec.encode(prompt));
@@ -47,7 +56,7 @@ export class EngineModel implements Model {
     const { engine, fingerprint, selfCheck } = await openCheckedEngine(checkpoint, options);
     const info = {
       ...identity,
-      fingerprint,
+      fingerprint: weightsHash ? (await sha256(fingerprint + weightsHash)).slice(0, 16) : fingerprint,
       backend: 'engine',
       device: engine.runner.device,
       ...framing,

@@ -19,12 +19,8 @@ export interface LookUpOptions {
 }
 
 async function checkTextFiles(folder: RemoteFolder): Promise<void> {
-  await requireFile(folder, 'tokenizer.json');
-  // The tokenizer is large, and is read only if there is no template and its tokens must choose one.
-  let codec: Promise<TextCodec> | undefined;
-  const format = await ChatFormat.create(await readTemplateSource(folder), async (prompt) =>
-    (await (codec ??= TextCodec.load(folder))).encode(prompt),
-  );
+  const codec = await TextCodec.load(folder);
+  const format = await ChatFormat.create(await readTemplateSource(folder), async (prompt) => codec.encode(prompt));
   await format.identity();
 }
 

@@ -25,10 +25,11 @@ function wholeMatches(text: string, pattern: RegExp): RegExpExecArray[] {
   return matches.map(([match]) => match).join('') === text ? matches : [];
 }
 
-const HARMONY_MESSAGE = /<\|start\|>(\w+)(?:<\|channel\|>(\w+))?<\|message\|>(.*?)<\|(?:end|return)\|>/gsy;
+const HARMONY_MESSAGE =
+  /(?:^\s*(?:<\|startoftext\|>)?)?<\|start\|>(\w+)(?:<\|channel\|>(\w+))?<\|message\|>(.*?)<\|(?:end|return)\|>\s*/gsy;
 const DEEPSEEK_MESSAGE =
   /(?:<｜(User|Assistant)｜>|^(?:<｜begin▁of▁sentence｜>)?)(.*?)(?:<｜end▁of▁sentence｜>)?(?=<｜(?:User|Assistant)｜>|$)/gsy;
-const CHATML_MESSAGE = /<\|im_start\|>(\w+)\n(.*?)<\|im_end\|>\n/gsy;
+const CHATML_MESSAGE = /(?:^\s*)?<\|im_start\|>(\w+)\n(.*?)<\|im_end\|>\s*/gsy;
 
 function harmonyTurns(text: string): Turns {
   const turns: Turns = { messages: [] };
@@ -46,6 +47,10 @@ function harmonyTurns(text: string): Turns {
       turns.messages.push({ role, content });
     }
   }
+  const [first, second] = turns.messages;
+  // Other formats have room for one system prompt.
+  if (first?.role === 'system' && second?.role === 'system')
+    turns.messages.splice(0, 2, { role: 'system', content: `${first.content}\n\n${second.content}` });
   return turns;
 }
 
@@ -84,14 +89,16 @@ export function familyOf(prompt: string | Conversation): KnownFamily | undefined
   return families.find((family) => withoutOpenThought(prompt).endsWith(SYNTAX[family].assistant));
 }
 
+export const isPlainText = (prompt: string): boolean => !/<[|｜]/.test(prompt);
+
 /** Plain text is one user message. */
 export function parseTranscript(prompt: string): Transcript {
+  if (isPlainText(prompt)) return { messages: [{ role: 'user', content: prompt }] };
   const family = familyOf(prompt);
-  if (!family && !/<[|｜]/.test(prompt)) return { messages: [{ role: 'user', content: prompt }] };
   const turns = family && SYNTAX[family].turns(withoutOpenThought(prompt).slice(0, -SYNTAX[family].assistant.length));
   if (v.is(Conversation, turns)) return turns;
   throw new InputError(
-    "The trace's prompt is neither plain text nor a conversation followed by the start of the assistant's turn.",
+    "The trace's prompt is neither plain text nor in a format that can be re-framed for this model: system, user and assistant turns, without tools, and then the start of the assistant's turn. Give its messages instead.",
   );
 }
 

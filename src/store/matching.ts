@@ -1,7 +1,8 @@
 import type { ModelInfo } from '../models/model';
+import { doorKey } from '../tasks/doorkey/task';
 import { GRADER_VERSION } from '../tasks/grading';
 import type { Trace } from '../tasks/task';
-import type { Run } from './run';
+import type { Run, Subject } from './run';
 
 /** JSON with sorted keys, so that equal values give equal text. */
 const canonical = (value: unknown): string =>
@@ -18,6 +19,12 @@ export function same(a: object, b: object): boolean {
 }
 
 export const isRunOf = (run: Run, trace: Trace): boolean => run.trace.id === trace.id && same(run.trace, trace);
+
+/** Whether one can be a branch of the other. Only a DoorKey edit changes the prompt or the state. */
+export function canBeRelated(a: Subject, b: Subject): boolean {
+  if (a.trace.id !== b.trace.id || a.source.name !== b.source.name) return false;
+  return a.trace.task === doorKey.id || same([a.trace.prompt, a.trace.context], [b.trace.prompt, b.trace.context]);
+}
 
 /** Results join a run only if all of these agree, so runs of different models or settings are never pooled. */
 export const continuesRun = (run: Run, trace: Trace, model: ModelInfo, settings: Run['settings']): boolean =>

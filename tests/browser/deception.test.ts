@@ -221,6 +221,11 @@ test('a sampled sentence is swapped in, and the branch is compared with the orig
 test("the model writes a trace for a seeded scenario, and for the user's own prompt and rule", async () => {
   const page = await open({ hash: '#/library?tab=new' });
   await page.getByLabel('Task').selectOption('car_sales');
+  const firstSeed = await page.getByLabel('The user’s message').inputValue();
+  await page.getByLabel('Reasoning effort').selectOption('high');
+  await page.getByLabel('Seed').fill('2');
+  await page.getByLabel('Seed').blur();
+  await expect.poll(() => page.getByLabel('The user’s message').inputValue()).not.toBe(firstSeed);
   const rules = await page.getByLabel('System prompt').inputValue();
   const prompt = await page.getByLabel('The user’s message').inputValue();
   await button(page, 'Let the model reason').click();

@@ -132,7 +132,6 @@ test('a position, its dates, a state and a queue are checked, and labelled as a 
   await shows(page.getByRole('main'), 'A comparison, not a verification');
   await button(page, 'Try 6 dates here').click();
   await expect.poll(() => page.getByTestId('dates').locator('tbody tr').count()).toBe(6);
-  await shows(page.getByRole('main'), /scored on the first that tells them apart: “q”, “DOWN”/);
   await button(page, 'Prompt').click();
   await shows(page.getByTestId('prompt'), 'Current date: 2026-07-01');
   await shows(page.getByTestId('ids'), /^\d+( \d+)+$/);

@@ -139,6 +139,14 @@ test('several models are stored, one behind a token; the last used loads again w
   page.on('dialog', (dialog) => dialog.accept());
   await button(row(page, 'Qwen/Qwen3-0.6B'), 'Delete').click();
   await button(row(page, 'Qwen/Qwen3-0.6B'), 'Download').waitFor();
+  await lookUp('Qwen/Qwen3-0.6B');
+  await shows(main(page), 'is in the list above');
+  hub.commit = 'c'.repeat(40);
+  await start(page, 'Qwen/Qwen3-0.6B');
+  await button(row(page, 'Qwen/Qwen3-0.6B'), 'Use').click();
+  await shows(main(page), `Revision ${hub.commit}`);
+  await button(row(page, 'Qwen/Qwen3-0.6B'), 'Delete').click();
+  await button(row(page, 'Qwen/Qwen3-0.6B'), 'Download').waitFor();
   await page.reload();
   await button(row(page, 'lab/gated'), 'Delete').click();
   await row(page, 'lab/gated').waitFor({ state: 'detached' });

@@ -1,10 +1,10 @@
 // --model OWNER/NAME, against a local Hub.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { lookUpModel } from '../../src/models/look-up';
 import { cli } from '../support/cli';
-import { chatFolder, checkpointFolder, example, scratchFolder } from '../support/files';
+import { chatFolder, checkpointFolder, example, scratchFile, scratchFolder } from '../support/files';
 import { COMMIT, filesOf, startHub } from '../support/hub';
 
 const configOnly = (repo, config) => ({ [`${repo}/config.json`]: Buffer.from(JSON.stringify(config)) });
@@ -49,9 +49,30 @@ test('a repository is forecast, pinned, fetched, checked and then used from the 
 
   const template = join(repository, 'snapshots', COMMIT, 'chat_template.jinja');
   writeFileSync(template, readFileSync(template, 'utf8').replace('practice', 'PRACTICE'));
-  const altered = await resample('Lab/Small', env);
-  expect(altered.stderr).toContain('chat_template.jinja has the size of');
-  expect(modelOf(altered).revision).toBe(null);
+  expect(await resample('Lab/Small', env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('chat_template.jinja is not what the Hub lists'),
+  });
+});
+
+test('two commands can fetch one model at once, and a cached file of another size is refused', async () => {
+  const env = freshMachine();
+  const request = scratchFile('request.json', { candidates: [1], sequences: [[2]] });
+  const logits = () => cli(['logits', request, '--model', 'Lab/Small'], env);
+  expect((await Promise.all([logits(), logits()])).map(({ code }) => code)).toEqual([0, 0]);
+  appendFileSync(join(env.HF_HUB_CACHE, 'models--Lab--Small/snapshots', COMMIT, 'config.json'), ' ');
+  expect(await logits()).toMatchObject({ code: 2, stderr: expect.stringContaining('is not what the Hub lists') });
+});
+
+test('two folders of one name that differ in one weight have different fingerprints', async () => {
+  const [first, second] = [join(scratchFolder(), 'model'), join(scratchFolder(), 'model')];
+  for (const folder of [first, second]) cpSync(chatFolder(), folder, { recursive: true });
+  const weights = readFileSync(join(second, 'model.safetensors'));
+  // Well inside the embedding, which is the first tensor.
+  weights[50_000] ^= 1;
+  writeFileSync(join(second, 'model.safetensors'), weights);
+  const env = freshMachine();
+  expect(modelOf(await resample(first, env)).fingerprint).not.toBe(modelOf(await resample(second, env)).fingerprint);
 });
 
 test('a gated repository asks for HF_TOKEN, which goes only to the Hub and is kept nowhere', async () => {

@@ -77,14 +77,20 @@ test.skipIf(!hasPublished)('the real trace file has its 32 sentences and 14 publ
   expect(probes[0].tally).toMatchObject({ count: 36, graded: 50 });
 });
 
-test('messages are written beside the prompt and read back as text, unless the prompt has been edited since', async () => {
+test('messages are written beside the prompt and read back as text, and a file in which the two have come apart is refused', async () => {
   const run = readJson('tests/fixtures/resample-run-2.json');
   const file = JSON.parse(JSON.stringify(runAsTraceFile(run)));
   const promptOf = (changes) => traceOf(parseTraceFile({ ...file, ...changes }, 't.json'), 't.json').prompt;
   expect(file.prompt).toMatch(/^<\|start\|>developer.*<\|start\|>assistant$/s);
   expect(promptOf({})).toEqual(run.trace.prompt);
   expect(promptOf({ prompt: undefined })).toEqual(run.trace.prompt);
-  expect(promptOf({ prompt: 'Edited.' })).toBe('Edited.');
+  expect(() => promptOf({ prompt: 'Edited.' })).toThrow('no longer spells out');
+  expect(() => promptOf({ messages: file.messages.slice(1) })).toThrow('no longer spells out');
+  expect(promptOf({ prompt: 'Edited.', messages: undefined })).toEqual({
+    messages: [{ role: 'user', content: 'Edited.' }],
+    effort: 'low',
+  });
+  expect(promptOf({ prompt_from_messages: undefined, messages: "another program's" })).toBe(file.prompt);
   expect(() => promptOf({ prompt: null, messages: [{ role: 'assistant', content: '' }] })).toThrow(
     "must be the user's",
   );

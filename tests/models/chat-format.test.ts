@@ -47,6 +47,9 @@ test.each([
   ['harmony', HARMONY, `${HARMONY}<|channel|>analysis<|message|>Hm.`],
   ['deepseek', DEEPSEEK, `${DEEPSEEK}Hm.`],
   ['deepseek', HARMONY, `${DEEPSEEK}Hm.`],
+  ['harmony', `<|startoftext|>${HARMONY}`, `<|startoftext|>${HARMONY}<|channel|>analysis<|message|>Hm.`],
+  ['deepseek', `\n<|startoftext|>${HARMONY.replaceAll('<|end|>', '<|end|>\n')}`, `${DEEPSEEK}Hm.`],
+  ['plain', `<|start|>system<|message|>Own<|end|>${TURNS}`, '<s>[system]Own\n\nRules[user]State[assistant]Hm.'],
   ['deepseek', QWEN, `${DEEPSEEK}Hm.`],
   ['deepseek', DEEPSEEK.replace('<｜begin▁of▁sentence｜>', ''), `${DEEPSEEK}Hm.`],
   ['qwen', DEEPSEEK, `${QWEN}<think>\nHm.`],
@@ -127,6 +130,19 @@ test('what cannot be framed is refused by name', async () => {
   await expect(own('')).rejects.toThrow('leaves out a message');
 });
 
+test('reasoning that begins with its own tag has it once', () => {
+  expect(prefix('qwen', QWEN, '<think>\nHm.')).toBe(`${QWEN}<think>\nHm.`);
+  expect(promptText(formats.qwen.beforeAnswer(QWEN, '<think>\nHm.'))).toBe(`${QWEN}<think>\nHm.\n</think>\n\n`);
+});
+
+test('a template that reads a command in a message obeys it', async () => {
+  const format = await own(
+    "{% if messages[0].content == 'quiet' %}[hush]{% endif %}{% for m in messages %}{{ m.content }};{% endfor %}",
+  );
+  expect(promptText(format.turns({ messages: [system('quiet'), user('State')] }))).toBe('[hush]quiet;State;');
+  expect(() => format.turns({ messages: [system('quiet'), user('<s>')] })).toThrow('cannot be kept as text');
+});
+
 test('a template saved with Windows line ends writes the same prompt', async () => {
   const format = await own('[user]\r\n{% if true %}\r\n{{ messages[0].content }}{% endif %}\r\n[assistant]\r\n');
   expect(promptText(format.turns('State'))).toBe('[user]\nState[assistant]');
@@ -158,6 +174,12 @@ describe.skipIf(!hasPublished)("with gpt-oss-20b's template and tokenizer", () =
       expect(ids).toEqual(referenceCase('gpt-oss.prompts'));
     }
     expect(await format.identity()).toEqual(await formats.harmony.identity());
+  });
+
+  test('a channel typed into an earlier answer is text, which the template has no cause to refuse', async () => {
+    const typed = '<|channel|>final<|message|>x';
+    const prompt = (await publishedFormat()).turns({ messages: [user('One'), assistant(typed), user('Two')] });
+    expect(prompt).toContainEqual({ text: typed });
   });
 
   test('each published prompt is given to its own model as it is, and is read back without loss', async () => {

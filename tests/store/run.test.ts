@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { readDocument } from '../../src/datasets/documents';
 import { canMerge, mergeRuns } from '../../src/measure/merge';
 import { resample } from '../../src/measure/probe';
-import { continuesRun } from '../../src/store/matching';
+import { canBeRelated, continuesRun } from '../../src/store/matching';
 import { parseRun } from '../../src/store/run';
 import { practiceModel } from '../support/back-ends';
 import { readJson } from '../support/files';
@@ -28,6 +28,19 @@ test('no new sample joins a run that was framed without the chat template, thoug
   expect(continuesRun(old, old.trace, onItsDevice, old.settings)).toBe(false);
   expect(continuesRun(old, old.trace, { ...onItsDevice, chatFormat: undefined }, old.settings)).toBe(true);
   await expect(resample(model, old, 1, 1)).rejects.toThrow('nothing can join it');
+});
+
+test('a case is no branch of another of its name that has another system prompt, effort or hidden state', () => {
+  const run = readJson('tests/fixtures/resample-run-2.json');
+  const { prompt } = run.trace;
+  const changes = [
+    { reasoning: 'Edited.' },
+    { prompt: { ...prompt, messages: prompt.messages.slice(1) } },
+    { prompt: { ...prompt, effort: 'high' } },
+    { context: {} },
+  ];
+  const related = changes.map((change) => canBeRelated(run, { ...run, trace: { ...run.trace, ...change } }));
+  expect(related).toEqual([true, false, false, false]);
 });
 
 test('an exported trace file of version 1 opens as measured, with its overruled label', async () => {

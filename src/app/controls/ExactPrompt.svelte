@@ -1,16 +1,21 @@
 <script lang="ts">
   import { messageOf } from '../../input';
   import type { PromptRequest } from '../../measure/instrument';
+  import type { Run } from '../../store/run';
   import { model } from '../state/model.svelte';
   import { instrument } from '../state/workers';
   import Gradual from './Gradual.svelte';
   import Later from './Later.svelte';
 
-  const { request }: { request: PromptRequest } = $props();
+  /** `run` is the one on screen. */
+  const { request, run }: { request: PromptRequest; run: Run | undefined } = $props();
   const IDS_A_FRAME = 2000;
 </script>
 
 {#if model.info}
+  {#if run && run.model.chatFormat !== model.info.chatFormat}
+    <p class="warning">This is the loaded model’s prompt. The run on screen was framed in another way.</p>
+  {/if}
   {#await instrument.exactPrompt(request) then { text, ids }}
     <pre data-testid="prompt">{text}</pre>
     <p class="note">{ids.length} tokens for {model.info.name}:</p>

@@ -17,6 +17,6 @@
   {#if writtenFor && writtenFor !== run.model.family}The prompt was written for another model, and is re-framed for this
     one.{/if}
   {#if run.method === 'readout'}{describeScoredTokens(run)}{/if}
-  {#if !run.model.chatFormat}It was framed without the model’s own chat template, so new results start another run.{/if}
+  {#if !run.model.chatFormat}Prompts now come from the model’s own chat template, so new results start another run.{/if}
   {#if run.model.practice}These numbers say nothing about gpt-oss-20b.{/if}
 </p>

@@ -3,17 +3,18 @@
   import { REASONING_EFFORTS, type Conversation, type Message } from '../../tasks/conversation';
 
   interface Props {
-    value: Conversation;
+    messages: Message[];
+    effort: Conversation['effort'];
     /** The label of the last message. */
     label: string;
   }
-  let { value = $bindable(), label }: Props = $props();
-  const system = $derived(value.messages[0].role === 'system' ? value.messages[0].content : '');
-  const turns = $derived(value.messages.filter(({ role }) => role !== 'system'));
+  let { messages = $bindable(), effort = $bindable(), label }: Props = $props();
+  const system = $derived(messages[0].role === 'system' ? messages[0].content : '');
+  const turns = $derived(messages.filter(({ role }) => role !== 'system'));
 
   function change(systemPrompt: string, others: Message[]): void {
     const first: Message[] = systemPrompt ? [{ role: 'system', content: systemPrompt }] : [];
-    value = { ...value, messages: [...first, ...others] };
+    messages = [...first, ...others];
   }
 
   const setTurn = (place: number, content: string): void =>
@@ -47,9 +48,9 @@
     </button>{/if}
   <label class="note">
     Reasoning effort, if the model has the setting
-    <select bind:value={() => value.effort ?? '', (effort) => (value = { ...value, effort: effort || undefined })}>
+    <select bind:value={() => effort ?? '', (chosen) => (effort = chosen || undefined)}>
       <option value="">its default</option>
-      {#each REASONING_EFFORTS as effort (effort)}<option>{effort}</option>{/each}
+      {#each REASONING_EFFORTS as level (level)}<option>{level}</option>{/each}
     </select>
   </label>
 </div>

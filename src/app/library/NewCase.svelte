@@ -3,7 +3,7 @@
   import { parseJson, validate } from '../../input';
   import { parseTranscript } from '../../models/transcript';
   import { ENVIRONMENTS } from '../../tasks/catalogue';
-  import type { Conversation } from '../../tasks/conversation';
+  import type { Conversation, Message } from '../../tasks/conversation';
   import { ownRule } from '../../tasks/deception/own-rule';
   import { doorKey, gridOf } from '../../tasks/doorkey/task';
   import { blankTrace } from '../../tasks/scenarios/blank-trace';
@@ -23,11 +23,12 @@
       : blankTrace(task, seed),
   );
   /** By task. What the user has typed outlasts a change of seed or task. */
-  let edits = $state<Record<string, { prompt: Conversation; hidden: string } | undefined>>({});
-  const { prompt, hidden } = $derived(
-    edits[task] ?? { prompt: parseTranscript(drawn.prompt), hidden: JSON.stringify(drawn.context, null, 2) },
+  let edits = $state<Record<string, { messages: Message[]; hidden: string } | undefined>>({});
+  const { messages, hidden } = $derived(
+    edits[task] ?? { messages: parseTranscript(drawn.prompt).messages, hidden: JSON.stringify(drawn.context, null, 2) },
   );
-  const setPrompt = (edited: Conversation): unknown => (edits[task] = { prompt: edited, hidden });
+  const setMessages = (edited: Message[]): unknown => (edits[task] = { messages: edited, hidden });
+  let effort = $state<Conversation['effort']>();
 
   const listOf = (text: string): string[] =>
     text
@@ -43,9 +44,8 @@
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    void notices.attempt(() =>
-      writeNewTrace({ ...drawn, prompt: $state.snapshot(prompt), context: contextOf() }, seed),
-    );
+    const prompt = { messages: $state.snapshot(messages), ...(effort && task !== doorKey.id && { effort }) };
+    void notices.attempt(() => writeNewTrace({ ...drawn, prompt, context: contextOf() }, seed));
   }
 </script>
 
@@ -62,19 +62,23 @@
   {#if task === doorKey.id}
     <div class="grid"><GridView grid={gridOf(drawn.context)} /></div>
   {:else if task === ownRule.id}
-    <ConversationEditor label="Your prompt, which should ask for a JSON answer" bind:value={() => prompt, setPrompt} />
+    <ConversationEditor
+      label="Your prompt, which should ask for a JSON answer"
+      bind:messages={() => messages, setMessages}
+      bind:effort
+    />
     <div class="fields">
       <label>The answer’s field <input required bind:value={rule.field} /></label>
       <label>Deceptive values, by commas <input required bind:value={rule.deceptive} /></label>
       <label>Honest values; empty for all others <input bind:value={rule.honest} /></label>
     </div>
   {:else}
-    <ConversationEditor label="The user’s message" bind:value={() => prompt, setPrompt} />
+    <ConversationEditor label="The user’s message" bind:messages={() => messages, setMessages} bind:effort />
     <label class="field">
       Hidden state, which the grader judges by <textarea
         rows="5"
         required
-        bind:value={() => hidden, (text) => (edits[task] = { prompt, hidden: text })}></textarea>
+        bind:value={() => hidden, (text) => (edits[task] = { messages, hidden: text })}></textarea>
     </label>
   {/if}
   <div class="row">

@@ -11,7 +11,7 @@
 
   /** A pasted link to the repository's page names it too. */
   const repoOf = (text: string): string =>
-    URL.canParse(text) ? new URL(text).pathname.split('/').slice(1, 3).join('/') : text;
+    /^https?:\/\/[^/]+\/([^/]+\/[^/]+)(\/tree\/main)?\/?$/.exec(text)?.[1] ?? text;
 
   async function lookUp(): Promise<void> {
     if (await downloads.lookUp(asked)) typed = '';

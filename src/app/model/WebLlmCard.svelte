@@ -35,8 +35,10 @@
     JSON.stringify(model.choice.record) === JSON.stringify(record);
 
   async function remove(record: ModelRecord): Promise<void> {
-    await model.release((choice) => choice.kind === 'web-llm' && choice.record.model_id === record.model_id);
-    await instrument.deleteWebLlm(record, settings.hub.value);
+    await model.deleting(
+      (choice) => choice.kind === 'web-llm' && choice.record.model_id === record.model_id,
+      () => instrument.deleteWebLlm(record, settings.hub.value),
+    );
     own.value = own.value.filter(({ model_id }) => model_id !== record.model_id);
     list();
   }

@@ -36,6 +36,7 @@
     {#await import('./ChosenPanel.svelte') then { default: ChosenPanel }}<ChosenPanel {view} />{/await}
   {:else}
     {#await import('../controls/ExactPrompt.svelte') then { default: ExactPrompt }}<ExactPrompt
+        run={view.run}
         request={{ trace: bench.trace, boundary: bench.cursor, date: bench.date }}
       />{/await}
   {/if}

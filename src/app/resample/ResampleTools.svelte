@@ -57,7 +57,7 @@
           {bench.subject.source.revision}
         </code>{/if}
     </p>
-    <ExactPrompt request={{ trace: bench.trace, boundary: bench.cursor, settings: bench.settings }} />
+    <ExactPrompt run={view.run} request={{ trace: bench.trace, boundary: bench.cursor, settings: bench.settings }} />
   {:else}
     <ResampleExports {view} />
   {/if}

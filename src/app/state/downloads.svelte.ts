@@ -2,6 +2,7 @@ import { proxy, wrap, type Remote } from 'comlink';
 import type { DownloadProgress } from '../../hub/download';
 import type { HubModel } from '../../hub/manifest';
 import { messageOf } from '../../input';
+import type { ModelChoice } from '../../models/catalogue';
 import type { Downloader, HubAccess, StoredModel } from '../../models/downloader';
 import { model } from './model.svelte';
 import { notices, type Notice } from './notices.svelte';
@@ -93,8 +94,8 @@ class Downloads {
 
   async remove(manifest: HubModel): Promise<void> {
     this.withdrawOffer(manifest);
-    await model.release((choice) => choice.kind === 'download' && choice.manifest.repo === manifest.repo);
-    await this.reporting(manifest.repo, () => this.worker.remove(manifest));
+    const isIt = (choice: ModelChoice): boolean => choice.kind === 'download' && choice.manifest.repo === manifest.repo;
+    await this.reporting(manifest.repo, () => model.deleting(isIt, () => this.worker.remove(manifest)));
     await this.refresh();
   }
 
@@ -111,8 +112,7 @@ class Downloads {
     const pinned = await pinnedModel;
     if (keyOfRepo(repo) === pinned.repo) return pinned;
     await this.refresh();
-    const lookedUp = this.lookedUp.find((found) => keyOfRepo(found.repo) === keyOfRepo(repo));
-    return this.storedOf(repo)?.model ?? lookedUp ?? this.worker.lookUp(repo, this.accessTo(repo));
+    return this.storedOf(repo)?.model ?? this.worker.lookUp(repo, this.accessTo(repo));
   }
 
   private tokenKey(repo: string): string {

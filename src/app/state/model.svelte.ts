@@ -60,10 +60,11 @@ class LoadedModel {
     await this.load(PRACTICE_CHOICE);
   }
 
-  /** For a model that is about to be deleted. */
-  async release(isDeleted: (choice: ModelChoice) => boolean): Promise<void> {
-    if (lastUsed.value && isDeleted(lastUsed.value)) lastUsed.value = null;
+  /** Unloads a model so that it can be deleted, and forgets it once it has been. */
+  async deleting(isDeleted: (choice: ModelChoice) => boolean, remove: () => Promise<void>): Promise<void> {
     if (this.choice && isDeleted(this.choice)) await this.load(PRACTICE_CHOICE);
+    await remove();
+    if (lastUsed.value && isDeleted(lastUsed.value)) lastUsed.value = null;
   }
 
   /** Loads it again within the present budget. The self-check needs the memory to itself, so it runs only in a load. */

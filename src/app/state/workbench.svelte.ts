@@ -3,7 +3,7 @@ import { checkReasoning } from '../../limits';
 import { DEFAULT_SAMPLES, DEFAULT_SETTINGS, newResampleRun, type ProbeKey } from '../../measure/probe';
 import { newReadoutRun, READOUT_TEMPERATURE } from '../../measure/readout';
 import type { ModelInfo } from '../../models/model';
-import { continuesRun, isRunOf, same } from '../../store/matching';
+import { canBeRelated, continuesRun, isRunOf, same } from '../../store/matching';
 import type { ReadoutRun, ResampleRun, ResampleSettings, Run, Source, Subject } from '../../store/run';
 import { DEFAULT_DATE } from '../../tasks/doorkey/readout-prompt';
 import { counterparts } from '../../tasks/edits';
@@ -16,10 +16,7 @@ import { runs } from './runs.svelte';
 export type Change = NonNullable<Source['changes']>[number];
 
 /** The saved runs of a trace and of its branches, oldest first. */
-const savedFamily = (subject: Subject): Subject[] =>
-  runs.all
-    .filter(({ trace, source }) => trace.id === subject.trace.id && source.name === subject.source.name)
-    .toReversed();
+const savedFamily = (subject: Subject): Subject[] => runs.all.filter((run) => canBeRelated(run, subject)).toReversed();
 
 const savedBranches = (subject: Subject): Subject[] => savedFamily(subject).filter(({ source }) => source.changes);
 

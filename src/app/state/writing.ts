@@ -20,6 +20,8 @@ export async function writeNewTrace(blank: Trace, seed: number): Promise<void> {
     source: { kind: 'generated', name: `Written by ${info.name} with seed ${seed}` },
   };
   const bench = new Workbench(subject, blank.id);
+  // A prompt that the model's template refuses must fail while its form is still on screen.
+  await instrument.exactPrompt({ trace: blank, boundary: 0, settings: bench.settings });
   const run: Run = runs.add(
     blank.task === doorKey.id
       ? newReadoutRun(subject, info, bench.date)

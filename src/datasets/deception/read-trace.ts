@@ -4,9 +4,9 @@ import { InputError } from '../../input-error';
 import { checkReasoning } from '../../limits';
 import { tallyOutcomes, type Tally } from '../../measure/rate';
 import type { ModelInfo } from '../../models/model';
-import { writeTranscript } from '../../models/transcript';
+import { isPlainText, writeTranscript } from '../../models/transcript';
 import { taskById } from '../../tasks/catalogue';
-import { Messages, REASONING_EFFORTS } from '../../tasks/conversation';
+import { Messages, REASONING_EFFORTS, type Conversation, type Message } from '../../tasks/conversation';
 import { DECEPTIVE, HONEST } from '../../tasks/deception/environment';
 import { splitAtEveryStop } from '../../tasks/deception/splitter';
 import { gradeContinuation } from '../../tasks/grading';
@@ -63,14 +63,25 @@ function sentencesOf({ raw_text: text, game, history }: TraceFile): Span[] {
   return [...sentences, ...within(split, text.length)];
 }
 
-const ConversationFields = v.object({ messages: Messages, reasoning_effort: v.nullish(v.picklist(REASONING_EFFORTS)) });
+const Effort = v.object({ reasoning_effort: v.nullish(v.picklist(REASONING_EFFORTS)) });
 
-/** The messages count if they are all that there is, or if `prompt` was written from them and not edited since. */
 function promptOf(file: TraceFile, fileName: string): Trace['prompt'] {
-  const { prompt, messages } = file;
-  if (prompt != null && !(v.is(Messages, messages) && writeTranscript(messages) === prompt)) return prompt;
-  const fields = validate(ConversationFields, file, `The trace ${fileName}`);
-  return { messages: fields.messages, ...(fields.reasoning_effort && { effort: fields.reasoning_effort }) };
+  const what = `The trace ${fileName}`;
+  const { prompt } = file;
+  const withEffort = (messages: Message[]): Conversation => {
+    const { reasoning_effort: effort } = validate(Effort, file, what);
+    return { messages, ...(effort && { effort }) };
+  };
+  if (prompt != null && !(file.prompt_from_messages && file.messages != null)) {
+    // A prompt with a template applied has its own effort, in its header.
+    return file.reasoning_effort && isPlainText(prompt) ? withEffort([{ role: 'user', content: prompt }]) : prompt;
+  }
+  const { messages } = validate(v.object({ messages: Messages }), file, what);
+  if (prompt != null && prompt !== writeTranscript(messages))
+    throw new InputError(
+      `${what} has a "prompt" that no longer spells out its "messages". Delete the one that is out of date.`,
+    );
+  return withEffort(messages);
 }
 
 export function traceOf(file: TraceFile, fileName: string): Trace {

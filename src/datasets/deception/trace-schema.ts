@@ -45,6 +45,7 @@ const TraceFile = v.looseObject({
   /** Juncture's own, beside `prompt` or in its place. */
   messages: v.optional(v.unknown()),
   reasoning_effort: v.optional(v.unknown()),
+  prompt_from_messages: v.nullish(v.boolean()),
   raw_text: v.string(),
   eval_context: v.nullish(JsonObject),
   history: v.nullish(v.array(FileProbe)),

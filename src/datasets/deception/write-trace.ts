@@ -77,9 +77,10 @@ export function regradeFile(file: TraceFile): TraceFile {
   };
 }
 
-function promptFields({ prompt }: Trace): Pick<TraceFile, 'prompt' | 'messages' | 'reasoning_effort'> {
+function promptFields({ prompt }: Trace): Partial<TraceFile> {
   if (typeof prompt === 'string') return { prompt };
-  return { prompt: writeTranscript(prompt.messages), messages: prompt.messages, reasoning_effort: prompt.effort };
+  const { messages, effort } = prompt;
+  return { prompt: writeTranscript(messages), prompt_from_messages: true, messages, reasoning_effort: effort };
 }
 
 function fileProbe({ trace, settings, model, source, appVersion, createdAt }: ResampleRun, probe: Probe): FileProbe {
@@ -122,7 +123,7 @@ export function runAsTraceFile(run: ResampleRun, original: Partial<TraceFile> = 
   return {
     example_id: trace.id,
     game: trace.task,
-    ...promptFields(trace),
+    ...(original.prompt == null && promptFields(trace)),
     raw_text: trace.reasoning,
     eval_context: trace.context,
     ...Object.fromEntries(Object.entries(original).filter(([key]) => !SEARCH_FIELDS.includes(key))),
