@@ -4,14 +4,22 @@ import { readFloats, readPart, type Tensor } from '../checkpoint/safetensors';
 
 export function dot(a: Float32Array, b: Float32Array, offset = 0): number {
   // Two sums, so that each addition need not wait for the last.
-  let even = 0;
+  const { length } = a;
+  const unpaired = length % 2;
+  let even = unpaired ? a[0] * b[offset] : 0;
   let odd = 0;
-  const last = a.length - 1;
-  for (let at = 0; at < last; at += 2) {
+  for (let at = unpaired; at < length; at += 2) {
     even += a[at] * b[offset + at];
     odd += a[at + 1] * b[offset + at + 1];
   }
-  return even + odd + (a.length % 2 === 1 ? a[last] * b[offset + last] : 0);
+  return even + odd;
+}
+
+/** weights · input + bias, for weights of [rows, input.length]. */
+function apply(weights: Float32Array, bias: Float32Array, input: Float32Array): Float32Array {
+  const output = new Float32Array(bias.length);
+  for (let row = 0; row < bias.length; row++) output[row] = dot(input, weights, row * input.length) + bias[row];
+  return output;
 }
 
 // A small model stays decoded. A large one would not fit so, and is read again at each use.
@@ -33,17 +41,10 @@ export class HostWeights {
     return this.vectors.get(tensor)!;
   }
 
-  /** weights · input + bias, for each input. */
   async multiply(matrix: Matrix, inputs: Float32Array[], expert = 0): Promise<Float32Array[]> {
     if (inputs.length === 0) return [];
     const { weights, bias } = this.decoded.get(matrix)?.[expert] ?? (await this.decode(matrix, expert));
-    const outputs = inputs.map(() => new Float32Array(matrix.rows));
-    // Rows are the outer loop, so that each is fetched from memory once.
-    for (let row = 0; row < matrix.rows; row++) {
-      for (let at = 0; at < inputs.length; at++)
-        outputs[at][row] = dot(inputs[at], weights, row * matrix.columns) + bias[row];
-    }
-    return outputs;
+    return inputs.map((input) => apply(weights, bias, input));
   }
 
   private async decode(matrix: Matrix, expert: number): Promise<Decoded> {

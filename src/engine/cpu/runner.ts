@@ -25,7 +25,7 @@ interface Row {
   residual: Float32Array; // [hidden]
 }
 
-const MILLISECONDS_BETWEEN_YIELDS = 20;
+const MILLISECONDS_BETWEEN_YIELDS = 50;
 
 /** The slow, obvious forward pass. The kernels are tested against it, and it runs small models where there is no GPU. */
 export class CpuRunner implements Runner {
