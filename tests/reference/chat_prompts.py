@@ -13,7 +13,7 @@ from transformers import PreTrainedTokenizerFast
 DATE = "2026-07-01"
 
 
-def prompt_ids(tokenizer, conversation: dict) -> list[int]:
+def prompt_ids(tokenizer: PreTrainedTokenizerFast, conversation: dict) -> list[int]:
     effort = {"reasoning_effort": conversation["effort"]} if "effort" in conversation else {}
     return tokenizer.apply_chat_template(
         conversation["messages"], add_generation_prompt=True, return_dict=False, **effort
