@@ -107,9 +107,10 @@ test('in Chromium it is downloaded and checked, reads out a DoorKey trace and re
   await page.getByRole('spinbutton', { name: 'Continuations' }).fill('4');
   await button(page, 'Resample boundary 8').click();
   await finishLongJob(page);
-  expect(await page.getByRole('list', { name: 'Continuations' }).getByRole('listitem').count()).toBe(4);
+  await button(page, 'Continuations').click();
+  await expect.poll(() => page.getByRole('list', { name: 'Continuations' }).getByRole('listitem').count()).toBe(4);
 
   await page.reload();
   await shows(page.getByTestId('model'), SMOLLM2.repo);
-  await button(page, 'Add 50 more').waitFor();
+  await shows(page.getByRole('main'), /(1 probe|Measured on \S+) by HuggingFaceTB.*at most 12 tokens/);
 });
