@@ -2,15 +2,15 @@
 import { sum } from '../stats/distributions';
 import { productsOf } from './checkpoint/architecture';
 import type { Checkpoint } from './checkpoint/checkpoint';
-import type { Config } from './checkpoint/config';
+import { hasSlidingLayers, type Config } from './checkpoint/config';
 import type { Engine } from './engine';
 import { slotsPerToken } from './runner';
 import type { GoldenPrompt } from './self-check';
 import type { JobWatch } from './session';
 
-// About five seconds of the plain pass on a laptop.
+// Bounds the wait at a model's first load.
 const MAX_MULTIPLICATIONS = 8e9;
-// The last layer computes only the outputs, so it takes a second to try a whole batch.
+// The last layer computes only the outputs, so only a layer before it is given a whole batch.
 const FEWEST_LAYERS = 2;
 // The long prompt is enough for the largest tiles, which smaller batches never use.
 const SHORT_PROMPT = 3;
@@ -21,13 +21,13 @@ const TOP_TOKENS = 4;
 const SPREAD_TOKENS = 128;
 
 /** The long prompt crosses the window, if there is one. */
-function promptLengths({ sliding, window }: Config): { short: number; long: number } {
-  const crossing = sliding.includes(true) ? window + SHORT_WINDOW : 0;
+function promptLengths(config: Config): { short: number; long: number } {
+  const crossing = hasSlidingLayers(config) ? config.window + SHORT_WINDOW : 0;
   return { short: SHORT_PROMPT, long: Math.max(LONG_PROMPT, crossing) };
 }
 
 /**
- * As much of the model as the plain pass can compute in a few seconds. That is all of a small one. Of a large one it is
+ * As much of the model as the plain pass can afford. That is all of a small one. Of a large one it is
  * the first layers, which run the same kernels as the rest, with the real head and a shorter window.
  */
 export function checkedPart(checkpoint: Checkpoint): Checkpoint {

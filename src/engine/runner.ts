@@ -1,8 +1,8 @@
 import type { RandomKey } from '../stats/random';
-import type { Config } from './checkpoint/config';
+import { hasSlidingLayers, type Config } from './checkpoint/config';
 
 /** A position holds a cache slot for the full layers, and then one for the sliding layers if there are any. */
-export const slotsPerToken = ({ sliding }: Config): number => (sliding.includes(true) ? 2 : 1);
+export const slotsPerToken = (config: Config): number => (hasSlidingLayers(config) ? 2 : 1);
 
 /** Consecutive nodes of one path through the tree. */
 export interface Chain {

@@ -1,6 +1,7 @@
 import { sum } from '../stats/distributions';
 import { randomKey } from '../stats/random';
 import type { Branch } from './branch';
+import { hasSlidingLayers } from './checkpoint/config';
 import type { Chain, Sampling } from './runner';
 import type { JobWatch, Session } from './session';
 import type { TreeNode } from './token-tree';
@@ -35,8 +36,8 @@ const HEADROOM_TOKENS = 32;
 function schedule(session: Session, running: Branch[], waiting: Branch[], stems: (TreeNode | null)[]): void {
   const { tree, runner } = session;
   // A branch that has waited needs a slot for all its backlog in the full layers, and a batch's and a window's worth in the others.
-  const { sliding, window } = session.checkpoint.config;
-  const slidingNeed = sliding.includes(true) ? runner.limits.rows + window : 0;
+  const { config } = session.checkpoint;
+  const slidingNeed = hasSlidingLayers(config) ? runner.limits.rows + config.window : 0;
   const needed = (branches: Branch[], headroom = 0): number =>
     sum(branches.map(({ backlog }) => backlog + Math.min(backlog, slidingNeed) + headroom * tree.pool.perToken));
 
@@ -91,7 +92,6 @@ export async function* sampleTree(
   const { jobs, sampling, signal } = request;
   const stems = jobs.map(({ prefix }) => (prefix.length > 1 ? tree.want(prefix.slice(0, -1)) : null));
   const ends = stems.filter((stem) => stem !== null);
-  const hasSlidingLayers = checkpoint.config.sliding.includes(true);
   let running: Branch[] = [];
 
   try {
@@ -114,7 +114,8 @@ export async function* sampleTree(
         room -= chains[lane].tokens.length;
       }
       await session.forward(chains, { signal });
-      if (hasSlidingLayers) for (const branch of running) branch.slide(tree.pool, checkpoint.config.window);
+      if (hasSlidingLayers(checkpoint.config))
+        for (const branch of running) branch.slide(tree.pool, checkpoint.config.window);
 
       const ready = running.filter((branch) => branch.backlog === 0);
       const drawings = ready.map(({ job, members, generated, seen }) => ({

@@ -8,6 +8,7 @@ import { describeFit, type ModelSize } from '../models/fit';
 import type { JobWatch, Model, ModelInfo } from '../models/model';
 import type { SelfCheck } from '../models/self-check';
 import type { deleteWebLlm, listWebLlm } from '../models/web-llm/listing';
+import { Stoppable } from '../stoppable';
 import type { Readout, ReadoutRun, ResampleSettings } from '../store/run';
 import { promptText } from '../tasks/prompt';
 import type { Trace } from '../tasks/task';
@@ -58,7 +59,7 @@ const MILLISECONDS_BETWEEN_REPORTS = 50;
 export class Instrument {
   private loaded: Model | null = null;
   private readonly undo: (() => unknown)[] = [];
-  private controller = new AbortController();
+  private readonly current = new Stoppable();
   private focus = 0;
 
   constructor(private readonly gpu: GPU | undefined) {}
@@ -153,7 +154,7 @@ export class Instrument {
   }
 
   stop(): void {
-    this.controller.abort();
+    this.current.stop();
   }
 
   readouts(
@@ -180,16 +181,8 @@ export class Instrument {
   }
 
   /** Gives undefined if it is stopped. */
-  private async job<Result>(
-    report: Report<never>,
-    work: (watch: JobWatch) => Promise<Result>,
-  ): Promise<Result | undefined> {
-    const { signal } = (this.controller = new AbortController());
-    try {
-      return await work({ signal, onProgress: (stage, share) => report([], { stage, share }) });
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
+  private job<Result>(report: Report<never>, work: (watch: JobWatch) => Promise<Result>): Promise<Result | undefined> {
+    return this.current.run((signal) => work({ signal, onProgress: (stage, share) => report([], { stage, share }) }));
   }
 
   /** Resolves once every result has been reported, also when the job is stopped. */

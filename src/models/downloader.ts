@@ -9,6 +9,7 @@ import {
 import { download, type DownloadProgress } from '../hub/download';
 import type { HubModel } from '../hub/manifest';
 import { takeModelLock } from '../hub/model-lock';
+import { Stoppable } from '../stoppable';
 import { lookUpModel } from './look-up';
 
 export interface StoredModel extends StoredStatus {
@@ -27,7 +28,7 @@ async function locked(model: HubModel, action: () => Promise<void>): Promise<voi
 
 /** The browser's downloads, as the page drives them from across a worker's boundary. One runs at a time. */
 export class Downloader {
-  private controller = new AbortController();
+  private readonly current = new Stoppable();
 
   /** Every model of which anything is stored. The page's description of the pinned model outranks a stored one. */
   async list(pinned: HubModel): Promise<StoredModel[]> {
@@ -39,12 +40,12 @@ export class Downloader {
 
   /** Undefined if it is stopped. */
   lookUp(name: string, access: HubAccess): Promise<HubModel | undefined> {
-    return this.stoppable((signal) => lookUpModel({ ...access, name, revision: 'main' }, { signal }));
+    return this.current.run((signal) => lookUpModel({ ...access, name, revision: 'main' }, { signal }));
   }
 
   /** Resolves when it is complete or stopped. */
   run(model: HubModel, { hub, token }: HubAccess, onProgress: (progress: DownloadProgress) => unknown): Promise<void> {
-    return this.stoppable((signal) =>
+    return this.current.run((signal) =>
       locked(model, async () => {
         await saveManifest(model);
         await download(hub, model, browserStore(model), { token, signal, onProgress });
@@ -53,19 +54,10 @@ export class Downloader {
   }
 
   stop(): void {
-    this.controller.abort();
+    this.current.stop();
   }
 
   remove(model: HubModel): Promise<void> {
     return locked(model, () => deleteStored(model));
-  }
-
-  private async stoppable<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
-    const { signal } = (this.controller = new AbortController());
-    try {
-      return await work(signal);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
   }
 }

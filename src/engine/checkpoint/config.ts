@@ -39,6 +39,8 @@ export interface Config {
   feedForwardBias: boolean;
 }
 
+export const hasSlidingLayers = ({ sliding }: Config): boolean => sliding.includes(true);
+
 const DEFAULTS: Record<Architecture, object> = {
   gpt_oss: {
     head_dim: 64,
@@ -137,7 +139,7 @@ function shapeFault(config: Config, layers: number): string | undefined {
   if (config.heads % config.kvHeads !== 0) return 'the heads do not divide into groups';
   if (config.expertsPerToken > Math.max(1, config.experts)) return 'a token takes more experts than there are';
   if (config.sliding.length !== layers) return 'layer_types must have one entry a layer';
-  if (config.sliding.includes(true) && config.window === 0) return 'sliding layers need a sliding_window';
+  if (hasSlidingLayers(config) && config.window === 0) return 'sliding layers need a sliding_window';
 }
 
 function architectureOf(json: unknown): Architecture {

@@ -1,12 +1,12 @@
 import { messageOf } from '../../input';
 import { DeviceError } from '../runner';
+import { openErrorScopes, takeErrors } from './error-scopes';
 
 // GPUBufferUsage and GPUMapMode, which Node does not have as globals.
 const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE, INDIRECT] = [0x1, 0x4, 0x8, 0x40, 0x80, 0x100];
 
 // A tenth of a second on a slow integrated GPU. Windows resets one that is busy for two.
 export const OPERATIONS_PER_SUBMIT = 20e9;
-const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
 
 export interface DeviceOptions {
   /** Ask for no optional feature and no limit above WebGPU's defaults. */
@@ -35,7 +35,7 @@ export class Gpu {
     readonly device: GPUDevice,
     readonly description: string,
   ) {
-    for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);
+    openErrorScopes(device);
     void device.lost.then(({ message }) => {
       this.fault ??= new DeviceError(`The GPU was lost: ${message}`, /out.?of.?(device.?)?memory/i.test(message));
     });
@@ -135,8 +135,7 @@ export class Gpu {
 
   /** WebGPU skips a failed command and carries on, so nothing read after an error may be believed. */
   private async checked(work: Promise<unknown>): Promise<void> {
-    const scopes = ERROR_FILTERS.map(() => this.device.popErrorScope().catch(() => null));
-    for (const filter of ERROR_FILTERS) this.device.pushErrorScope(filter);
+    const scopes = takeErrors(this.device).map((error) => error.catch(() => null));
     const failure = await work.then(() => null, messageOf);
     const [outOfMemory, internal, invalid] = await Promise.all(scopes);
     if (outOfMemory) this.fault = new DeviceError(`The GPU is out of memory: ${outOfMemory.message}`, true);

@@ -1,7 +1,6 @@
 // Watches the GPU device that WebLLM opens. WebLLM shows its device to nobody, and only logs the device's errors.
+import { openErrorScopes, takeErrors } from '../../engine/gpu/error-scopes';
 import { DeviceError } from '../../engine/runner';
-
-const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
 
 export class DeviceMonitor {
   private device: GPUDevice | undefined;
@@ -36,10 +35,7 @@ export class DeviceMonitor {
    * after it may be believed. Error scopes are used, as an `uncapturederror` event can come later than the result.
    */
   async throwIfFaulty(): Promise<void> {
-    const device = this.device!;
-    const scopes = ERROR_FILTERS.map(() => device.popErrorScope());
-    for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);
-    const error = (await Promise.all(scopes)).find((error) => error !== null);
+    const error = (await Promise.all(takeErrors(this.device!))).find((error) => error !== null);
     this.lost.throwIfAborted();
     if (error) throw new DeviceError(`WebGPU refused a command: ${error.message.split('\n')[0]}`);
   }
@@ -52,7 +48,7 @@ export class DeviceMonitor {
 
   private watch(device: GPUDevice): GPUDevice {
     this.device = device;
-    for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);
+    openErrorScopes(device);
     void device.lost.then(({ reason, message }) => {
       // WebLLM destroys its own device when it cannot create a buffer.
       const cause = reason === 'destroyed' ? 'WebLLM gave it up, as it does when memory runs out.' : message;
