@@ -1,8 +1,9 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Memory } from '../engine/gpu/tuning';
 import { sha256 } from '../hash';
 import { cacheHome } from './hub-cache';
+import { writeWhole } from './write-whole';
 
 /** A file for each fact. Where the cache cannot be written, facts are only worked out again. */
 export function diskMemory(scope = ''): Memory {
@@ -11,8 +12,8 @@ export function diskMemory(scope = ''): Memory {
   return {
     get: async (key) => readFile(await fileOf(key), 'utf8').catch(() => undefined),
     set: (key, value) =>
-      mkdir(folder, { recursive: true })
-        .then(async () => writeFile(await fileOf(key), value))
+      fileOf(key)
+        .then((path) => writeWhole(path, value))
         .catch(() => {}),
   };
 }

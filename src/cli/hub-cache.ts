@@ -1,15 +1,21 @@
 // The cache that huggingface_hub keeps, found by its own environment variables.
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { lock } from 'proper-lockfile';
 import { download } from '../hub/download';
 import type { Manifest, ManifestFile } from '../hub/manifest';
 import { DEFAULT_HUB } from '../hub/network';
 import { InputError } from '../input-error';
 import { nodeStore } from './node-folder';
 import { note, showProgress } from './progress';
+import { writeWhole } from './write-whole';
 
 const { env } = process;
+
+// The lock of a command that was killed lapses after this.
+const STALE_LOCK_MILLISECONDS = 30_000;
 
 export const cacheHome = (): string => env.XDG_CACHE_HOME || join(homedir(), '.cache');
 
@@ -37,9 +43,7 @@ export function cachedCommit(repo: string, revision: string): string | undefined
 }
 
 export function recordCommit(repo: string, revision: string, commit: string): void {
-  const path = join(repositoryFolder(repo), 'refs', revision);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, commit);
+  writeWhole(join(repositoryFolder(repo), 'refs', revision), commit);
 }
 
 export function missingFiles({ repo, revision, files }: Manifest): ManifestFile[] {
@@ -47,15 +51,26 @@ export function missingFiles({ repo, revision, files }: Manifest): ManifestFile[
   return missing.every((file) => file.optional) ? [] : missing;
 }
 
-/** The folder of a revision's files. Those that the cache lacks are downloaded into it; none is ever replaced. */
-export async function cachedSnapshot(manifest: Manifest): Promise<string> {
-  const snapshot = snapshotFolder(manifest.repo, manifest.revision);
-  const files = missingFiles(manifest);
-  if (files.length === 0) return snapshot;
+const namesOf = (files: ManifestFile[]): string => files.map((file) => file.path).join(', ');
 
-  const names = files.map((file) => file.path).join(', ');
-  if (isOffline()) throw new InputError(`${snapshot} lacks ${names}, and HF_HUB_OFFLINE is set.`);
-  note(`Downloading ${names} into ${snapshot}. If this is stopped, it resumes.`);
+async function lockDownloads(repository: string): Promise<() => Promise<void>> {
+  mkdirSync(repository, { recursive: true });
+  const options = { lockfilePath: join(repository, 'juncture.lock'), stale: STALE_LOCK_MILLISECONDS };
+  for (;;) {
+    try {
+      return await lock(repository, options);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+    }
+    showProgress('Waiting for another command to download this model');
+    await setTimeout(500);
+  }
+}
+
+async function downloadMissing(manifest: Manifest, snapshot: string): Promise<void> {
+  const files = missingFiles(manifest);
+  if (files.length === 0) return;
+  note(`Downloading ${namesOf(files)} into ${snapshot}. If this is stopped, it resumes.`);
   const incomplete = join(repositoryFolder(manifest.repo), `juncture-incomplete-${manifest.revision}`);
   const { hub, token } = hubAccess();
   await download(hub, { ...manifest, files }, nodeStore(incomplete), {
@@ -67,14 +82,19 @@ export async function cachedSnapshot(manifest: Manifest): Promise<string> {
       ),
   });
   mkdirSync(snapshot, { recursive: true });
-  for (const { path } of files) {
-    try {
-      if (!existsSync(join(snapshot, path))) renameSync(join(incomplete, path), join(snapshot, path));
-    } catch (error) {
-      // Another command that fetched the same file may have moved it first.
-      if (!existsSync(join(snapshot, path))) throw error;
-    }
-  }
-  rmSync(incomplete, { recursive: true, force: true });
+  for (const { path } of files) renameSync(join(incomplete, path), join(snapshot, path));
+  rmSync(incomplete, { recursive: true });
+}
+
+/** The folder of a revision's files. Those that the cache lacks are downloaded into it; none is ever replaced. */
+export async function cachedSnapshot(manifest: Manifest): Promise<string> {
+  const snapshot = snapshotFolder(manifest.repo, manifest.revision);
+  const missing = missingFiles(manifest);
+  if (missing.length === 0) return snapshot;
+  if (isOffline()) throw new InputError(`${snapshot} lacks ${namesOf(missing)}, and HF_HUB_OFFLINE is set.`);
+
+  // Commands that start together take turns, and the later ones find the files there.
+  const release = await lockDownloads(repositoryFolder(manifest.repo));
+  await downloadMissing(manifest, snapshot).finally(release);
   return snapshot;
 }

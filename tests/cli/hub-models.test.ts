@@ -59,7 +59,9 @@ test('two commands can fetch one model at once, and a cached file of another siz
   const env = freshMachine();
   const request = scratchFile('request.json', { candidates: [1], sequences: [[2]] });
   const logits = () => cli(['logits', request, '--model', 'Lab/Small'], env);
-  expect((await Promise.all([logits(), logits()])).map(({ code }) => code)).toEqual([0, 0]);
+  const results = await Promise.all([logits(), logits()]);
+  expect(results.map(({ code }) => code)).toEqual([0, 0]);
+  expect(results.filter(({ stderr }) => stderr.includes('Downloading'))).toHaveLength(1);
   appendFileSync(join(env.HF_HUB_CACHE, 'models--Lab--Small/snapshots', COMMIT, 'config.json'), ' ');
   expect(await logits()).toMatchObject({ code: 2, stderr: expect.stringContaining('is not what the Hub lists') });
 });
